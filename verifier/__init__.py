@@ -1,0 +1,8 @@
+"""An exact verifier and proof checker for Bayesian inference and the reductions that make it hard.
+
+The public names are listed in `__init__.pyi`, and each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""The audited statements, each beside the computation that judges it."""

@@ -1,0 +1,139 @@
+"""Choose the command, run it, and turn its outcome or its error into output and an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from verifier.cli.arguments import check_paths
+from verifier.cli.outcome import Exit, Outcome
+from verifier.model.errors import InputError, LimitExceeded, VerifierError, nearest
+
+# Only the chosen command's module is imported, which keeps start-up short.
+COMMANDS = {
+    "audit": "judge every claim of the paper and its companion texts",
+    "claims": "list the claims without running anything",
+    "report": "write the audit as one HTML file",
+    "sweep": "test a reduction on every small instance",
+    "reduce": "run a reduction on one instance and solve both sides",
+    "accept": "the exact acceptance probability of a machine or a procedure",
+    "prove": "prove or refute an identity or an inequality on a region",
+    "infer": "exact probabilities in a Bayesian network",
+    "explain": "the most probable explanation (MPE or MAP)",
+    "independent": "d-separation, beside what the numbers say",
+    "sample": "draw samples from a network, as CSV",
+    "width": "vertex separation number, pathwidth and treewidth",
+    "convert": "write a network in another file format",
+    "check": "check certificates with the independent checker",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports bad usage as any other bad input is reported."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run_and_print(words, as_json="--json" in words)
+    except KeyboardInterrupt:
+        print("verifier: interrupted", file=sys.stderr)
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # Otherwise Python complains once more when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.BROKEN_PIPE
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        print("verifier: this is a bug in verifier; nothing is claimed", file=sys.stderr)
+        return Exit.INTERNAL_ERROR
+
+
+def _run_and_print(words: list[str], as_json: bool) -> int:
+    try:
+        return _print(_run([word for word in words if word != "--json"]), as_json)
+    except (LimitExceeded, MemoryError) as error:
+        return _print(Outcome({}, (), Exit.UNDECIDED, error=str(error) or "out of memory"), as_json)
+    except VerifierError as error:
+        return _print(Outcome({}, (), Exit.BAD_INPUT, error=str(error)), as_json)
+
+
+def _run(words: list[str]) -> Outcome:
+    if not words or words[0] in ("-h", "--help", "help"):
+        return Outcome({"commands": COMMANDS}, _overview())
+    if words[0] == "--version":
+        from importlib.metadata import version
+
+        number = version("bayes-verifier")
+        return Outcome({"version": number}, [f"verifier {number}"])
+    name, *rest = words
+    if name not in COMMANDS:
+        raise InputError(f"no command {name!r}; {nearest(name, COMMANDS)}")
+    from verifier.runtime.progress import show_progress_on_terminal
+
+    command = import_module(f"verifier.cli.{name}")
+    parser = Parser(
+        prog=f"verifier {name}",
+        description=command.__doc__,
+        epilog=f"example:\n{command.EXAMPLE}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead")
+    # Options may stand among the positional words, which argparse allows only without subcommands.
+    has_forms = getattr(command, "HAS_SUBCOMMANDS", False)
+    args = parser.parse_args(rest) if has_forms else parser.parse_intermixed_args(rest)
+    check_paths(args)
+    show_progress_on_terminal()
+    outcome: Outcome = command.run(args)
+    return outcome
+
+
+def _overview() -> list[str]:
+    return [
+        "usage: verifier COMMAND [options] [--json]",
+        "",
+        "An exact verifier for Bayesian inference and the reductions that make it hard.",
+        "",
+        *(f"  {name:<13}{summary}" for name, summary in COMMANDS.items()),
+        "",
+        "exit codes: 0 answered or holds, 1 refuted, 2 bad input, 3 undecided",
+        "",
+        "example:",
+        "  verifier audit thm6 --depth quick",
+        "  verifier infer --help",
+    ]
+
+
+def _print(outcome: Outcome, as_json: bool) -> int:
+    for note in outcome.notes:
+        print(f"note: {note}", file=sys.stderr)
+    if as_json:
+        import json
+
+        error = {"error": outcome.error} if outcome.error else {}
+        data = {**outcome.data, "notes": list(outcome.notes), **error}
+        print(json.dumps(data, default=_exact_text))
+    else:
+        sys.stdout.writelines(f"{line}\n" for line in outcome.lines)
+    sys.stdout.flush()
+    if outcome.error:
+        print(f"verifier: {outcome.error}", file=sys.stderr)
+    return outcome.exit
+
+
+def _exact_text(value: object) -> str:
+    from verifier.model.rational import fraction_text, rational
+
+    return fraction_text(rational(value))

@@ -1,0 +1,44 @@
+"""What a command hands back to be printed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+
+class Exit(IntEnum):
+    ANSWERED = 0
+    REFUTED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    # Not 1, so that a crash is never taken for a refutation.
+    INTERNAL_ERROR = 70
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`data` is printed under `--json`, its fractions as text; otherwise `lines` is, as it comes.
+
+    `error` says why, when the exit is `UNDECIDED`.
+    """
+
+    data: Mapping[str, Any]
+    lines: Iterable[str]
+    exit: Exit = Exit.ANSWERED
+    notes: Sequence[str] = ()
+    error: str | None = None
+
+
+def columns(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> list[str]:
+    """Rows as aligned lines. The columns numbered in `right` are aligned to the right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    pad = dict.fromkeys(right, str.rjust)
+    return [
+        "  ".join(pad.get(i, str.ljust)(cell, widths[i]) for i, cell in enumerate(row)).rstrip()
+        for row in cells
+    ]

@@ -1,0 +1,5 @@
+"""Every small object of a kind, smallest first, and seeded random ones beyond that."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

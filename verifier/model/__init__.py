@@ -1,0 +1,1 @@
+"""The values that everything else computes with: numbers, networks, machines and formulas."""

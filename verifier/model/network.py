@@ -1,0 +1,209 @@
+"""A Bayesian network: variables on a directed acyclic graph, each with its table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from verifier.model.errors import InputError, nearest
+from verifier.model.row import State
+from verifier.model.table import DefaultTable, Table
+from verifier.model.variable import Immutable, Variable
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Factor(NamedTuple):
+    """A further non-negative function of some variables, as Markov networks have.
+
+    The last variable of the scope runs along the rows of the table.
+    """
+
+    scope: tuple[str, ...]
+    table: Table
+
+
+class Network(Immutable):
+    """An immutable, validated network. Variables may come in any order, and keep that order.
+
+    The weight of a world is the product of one entry from each table and factor. In a `normalised`
+    network, which is every network but some from UAI files, that weight is its probability.
+
+    Algorithms know a variable by its index in `variables`: `tables`, `parent_indices` and `order`
+    (a topological one) are all in those terms.
+    """
+
+    variables: tuple[Variable, ...]
+    tables: tuple[Table, ...]
+    parent_indices: tuple[tuple[int, ...], ...]
+    order: tuple[int, ...]
+    factors: tuple[Factor, ...]
+    notes: tuple[str, ...]
+    _indices: dict[str, int]
+
+    def __init__(
+        self,
+        variables: Iterable[Variable],
+        *,
+        factors: Iterable[Factor] = (),
+        notes: Iterable[str] = (),
+    ) -> None:
+        fields = self.__dict__
+        members = fields["variables"] = tuple(variables)
+        indices = fields["_indices"] = _index_by_name(members)
+        try:
+            parents = tuple([tuple(map(indices.__getitem__, v.parents)) for v in members])
+        except KeyError as missing:
+            unknown = missing.args[0]
+            child = next(v.name for v in members if unknown in v.parents)
+            hint = nearest(unknown, indices)
+            raise InputError(f"{child!r} has the unknown parent {unknown!r}; {hint}") from None
+        fields["parent_indices"] = parents
+        fields["order"] = _topological_order(members, parents)
+        fields["tables"] = tuple(
+            [v.bind([members[i] for i in own]) for v, own in zip(members, parents, strict=True)]
+        )
+        fields["factors"] = tuple(map(self._checked, factors))
+        fields["notes"] = (*notes, *(note for v in members for note in v.notes))
+
+    def _checked(self, factor: Factor) -> Factor:
+        sizes = tuple(len(self[name].states) for name in factor.scope)
+        repeats = len(set(factor.scope)) != len(factor.scope)
+        if repeats or sizes != (*factor.table.shape, factor.table.width):
+            raise InputError(f"the factor over {', '.join(factor.scope)} does not fit its scope")
+        return factor
+
+    def index(self, name: str) -> int:
+        try:
+            return self._indices[name]
+        except KeyError:
+            hint = nearest(name, self._indices)
+            raise InputError(f"the network has no variable {name!r}; {hint}") from None
+
+    def __getitem__(self, name: str) -> Variable:
+        return self.variables[self.index(name)]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._indices
+
+    def __iter__(self) -> Iterator[Variable]:
+        return iter(self.variables)
+
+    def __len__(self) -> int:
+        return len(self.variables)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._indices)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """The number of states of each variable."""
+        return tuple([len(variable.states) for variable in self.variables])
+
+    @cached_property
+    def child_indices(self) -> tuple[tuple[int, ...], ...]:
+        children: list[list[int]] = [[] for _ in self.variables]
+        for child, parents in enumerate(self.parent_indices):
+            for parent in parents:
+                children[parent].append(child)
+        return tuple(map(tuple, children))
+
+    @cached_property
+    def normalised(self) -> bool:
+        return not self.factors and all(table.normalised for table in self.tables)
+
+    def table(self, name: str) -> Table:
+        return self.tables[self.index(name)]
+
+    def row(self, name: str, parent_states: Sequence[State] = ()) -> dict[State, Any]:
+        """The distribution of a variable, given a state for each of its parents."""
+        variable = self[name]
+        if len(parent_states) != len(variable.parents):
+            raise InputError(f"{name!r} has {len(variable.parents)} parents: give a state of each")
+        pairs = zip(variable.parents, parent_states, strict=True)
+        row = self.table(name).row(tuple(self[parent].position(state) for parent, state in pairs))
+        return dict(zip(variable.states, row.entries, strict=True))
+
+    def positions(self, assignment: Mapping[str, State]) -> dict[int, int]:
+        """An assignment of states to names, as positions by index."""
+        return {self.index(name): self[name].position(state) for name, state in assignment.items()}
+
+    def dag(self) -> nx.DiGraph[str]:
+        """A new networkx graph of the arcs from parents to children."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(self.names)
+        graph.add_edges_from((parent, v.name) for v in self.variables for parent in v.parents)
+        return graph
+
+    def __eq__(self, other: object) -> bool:
+        """The same variables in the same order with the same numbers, however they are held."""
+        if not isinstance(other, Network):
+            return NotImplemented
+        return self._outline == other._outline and all(
+            map(_same_rows, self._all_tables(), other._all_tables())
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._outline)
+
+    @cached_property
+    def _outline(self) -> tuple[object, ...]:
+        variables = tuple((v.name, v.labels, v.parents) for v in self.variables)
+        return variables, tuple(factor.scope for factor in self.factors)
+
+    def _all_tables(self) -> tuple[Table, ...]:
+        return (*self.tables, *(factor.table for factor in self.factors))
+
+    def __repr__(self) -> str:
+        arcs = sum(map(len, self.parent_indices))
+        return f"<Network of {len(self)} variables and {arcs} arcs>"
+
+
+def _index_by_name(variables: Sequence[Variable]) -> dict[str, int]:
+    indices: dict[str, int] = {}
+    for index, variable in enumerate(variables):
+        if not isinstance(variable, Variable):
+            raise InputError(f"a network is made of Variable objects, not of {variable!r}")
+        if indices.setdefault(variable.name, index) != index:
+            raise InputError(f"two variables are named {variable.name!r}")
+    return indices
+
+
+def _topological_order(
+    variables: Sequence[Variable], parents: Sequence[tuple[int, ...]]
+) -> tuple[int, ...]:
+    """Depth first and without recursion. Variables that are already in order stay in it."""
+    if all(max(own) < index for index, own in enumerate(parents) if own):
+        return tuple(range(len(parents)))
+    placed: dict[int, None] = {}
+    for start in range(len(parents)):
+        path = {} if start in placed else {start: iter(parents[start])}
+        while path:
+            current = next(reversed(path))
+            parent = next((p for p in path[current] if p not in placed), None)
+            if parent is None:
+                placed[path.popitem()[0]] = None
+            elif parent in path:
+                cycle = [*list(path)[list(path).index(parent) :], parent]
+                names = " -> ".join(variables[index].name for index in reversed(cycle))
+                raise InputError(f"the arcs form a cycle: {names}")
+            else:
+                path[parent] = iter(parents[parent])
+    return tuple(placed)
+
+
+def _same_rows(first: Table, second: Table) -> bool:
+    if first is second:
+        return True
+    if (
+        isinstance(first, DefaultTable)
+        and isinstance(second, DefaultTable)
+        and first.default == second.default
+    ):
+        return all(first.row(key) == second.row(key) for key in {*first.listed, *second.listed})
+    return all(row == second.row(key) for key, row in first.items())

@@ -1,0 +1,143 @@
+"""Exact numbers, to text and back. No value here ever passes through a float.
+
+Digits are converted by GMP, because Python's own conversion is quadratic and stops at 4,300 digits.
+"""
+
+from __future__ import annotations
+
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias, cast
+
+from gmpy2 import mpq, mpz
+
+from verifier.model.errors import InputError
+
+Exact: TypeAlias = int | Fraction | Decimal | str
+
+# A short text must not stand for an enormous number. Digits that are written out have no limit.
+MAX_EXPONENT = 10_000
+LONGEST_SHOWN = 60
+
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?)(\d+))?", re.ASCII)
+_RATIO = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
+
+
+class _LowestTerms(NamedTuple):
+    """`Fraction` copies a `numbers.Rational` as it is, which spares it a quadratic gcd."""
+
+    numerator: int
+    denominator: int
+
+
+numbers.Rational.register(_LowestTerms)
+
+
+def ratio(numerator: int, denominator: int) -> Fraction:
+    """`Fraction(numerator, denominator)`, quick at any length and made of Python integers."""
+    reduced = mpq(numerator, denominator)
+    lowest = _LowestTerms(int(reduced.numerator), int(reduced.denominator))
+    return Fraction(cast(Fraction, lowest))
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is written as a decimal or as a ratio of integers."""
+    return bool(_DECIMAL.fullmatch(text.strip()) or _RATIO.fullmatch(text.strip()))
+
+
+def parse_decimal(text: str) -> tuple[int, int]:
+    """The integers (digits, places) with value digits / 10^places, where places >= 0.
+
+    >>> parse_decimal("7.50e-2")
+    (750, 4)
+    """
+    match = _DECIMAL.fullmatch(text)
+    if not match:
+        raise InputError(f"{_clipped(text)!r} is not a number; write it like 0.25, 2.5e-3 or 1/4")
+    sign, whole, fractional, exponent_sign, exponent = match.groups("")
+    shift = mpz(exponent or "0")
+    if shift > MAX_EXPONENT:
+        raise InputError(f"the exponent of {_clipped(text)} is past the limit of {MAX_EXPONENT}")
+    digits = int(mpz(whole + fractional)) * (-1 if sign == "-" else 1)
+    places = len(fractional) + int(shift if exponent_sign == "-" else -shift)
+    return (digits, places) if places >= 0 else (digits * 10**-places, 0)
+
+
+def rational(value: object) -> Fraction:
+    """The exact value of an integer, a fraction, a `Decimal`, or text such as "0.1" or "3/8".
+
+    >>> rational("0.1")
+    Fraction(1, 10)
+    """
+    if isinstance(value, numbers.Rational):
+        return ratio(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | Decimal):
+        return _parse(str(value).strip())
+    if isinstance(value, numbers.Real):
+        raise InputError(f'{value} is a float, which is not exact; write the string "{value}"')
+    raise InputError(f"expected an exact number, found {_clipped(repr(value))}")
+
+
+def _parse(text: str) -> Fraction:
+    if match := _RATIO.fullmatch(text):
+        numerator, denominator = (int(mpz(part.lstrip("+"))) for part in match.groups())
+        if denominator == 0:
+            raise InputError(f"{_clipped(text)} divides by zero")
+        return ratio(numerator, denominator)
+    digits, places = parse_decimal(text)
+    return ratio(digits, int(mpz(10) ** places))
+
+
+def unit_interval(value: object, what: str) -> Fraction:
+    """An exact number that must lie in [0, 1]; `what` names it in the error."""
+    number = rational(value)
+    if not 0 <= number <= 1:
+        raise InputError(f"{what} must lie between 0 and 1, and is {describe(number)}")
+    return number
+
+
+def fraction_text(value: Fraction | int) -> str:
+    """The whole value in lowest terms: "3/8", "0" or "1"."""
+    numerator = str(mpz(value.numerator))
+    return numerator if value.denominator == 1 else f"{numerator}/{mpz(value.denominator)}"
+
+
+def decimal_text(value: Fraction | int, digits: int = 6) -> str:
+    """The value rounded to so many significant digits, without underflow.
+
+    >>> decimal_text(Fraction(2, 3)), decimal_text(Fraction(1, 10**400))
+    ('0.666667', '1e-400')
+    """
+    if not value:
+        return "0"
+    size = abs(mpq(value.numerator, value.denominator))
+    exponent = size.numerator.num_digits() - size.denominator.num_digits() + 2
+    while size < mpq(10) ** exponent:
+        exponent -= 1
+    leading = str(round(size / mpq(10) ** (exponent - digits + 1)))
+    exponent += len(leading) - digits  # rounding may carry into a new digit
+    leading = leading.rstrip("0")
+    sign = "-" if value < 0 else ""
+    rounded = Decimal(f"{sign}{leading}e{exponent - len(leading) + 1}")
+    return format(rounded, "f" if -5 <= exponent < digits else "e")
+
+
+def describe(value: Fraction | int) -> str:
+    """The value for people: the fraction with a rounded decimal, or its size if it is too long.
+
+    >>> describe(Fraction(3, 8)), describe(Fraction(1, 3))
+    ('3/8 = 0.375', '1/3 ≈ 0.333333')
+    """
+    text, rounded = fraction_text(value), decimal_text(value)
+    if len(text) > LONGEST_SHOWN:
+        lengths = " over ".join(f"{len(part.lstrip('-')):,}" for part in text.split("/"))
+        return f"about {rounded} (exactly, {lengths} digits)"
+    if value.denominator == 1:
+        return text
+    return f"{text} {'=' if _parse(rounded) == value else '≈'} {rounded}"
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + "..."

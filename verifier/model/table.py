@@ -1,0 +1,142 @@
+"""Conditional probability tables: listed in full, listed with a default row, or given by a rule.
+
+A table knows states only by their positions, so several variables can share one. A *key* is the
+tuple of the parents' positions.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from math import prod
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+from verifier.model.errors import InputError
+from verifier.model.row import Row, State, as_row
+
+Key: TypeAlias = tuple[int, ...]
+
+
+class Table(ABC):
+    """A row of `width` entries for each key. `shape` has each parent's number of states."""
+
+    def __init__(self, shape: Iterable[int], width: int) -> None:
+        self.shape = tuple(shape)
+        self.width = width
+        # What the engine has derived from the table, which never changes.
+        self.derived: dict[Hashable, Any] = {}
+
+    @abstractmethod
+    def row(self, key: Key) -> Row: ...
+
+    @abstractmethod
+    def known_rows(self) -> Iterable[Row]:
+        """Every row that can be had without running a rule, perhaps with repeats."""
+
+    @property
+    def row_count(self) -> int:
+        return prod(self.shape)
+
+    def items(self) -> Iterator[tuple[Key, Row]]:
+        """Every key with its row, the last parent changing fastest."""
+        return ((key, self.row(key)) for key in product(*map(range, self.shape)))
+
+    @cached_property
+    def normalised(self) -> bool:
+        """Whether every row sums to 1. Only a table read as a factor can fail to."""
+        return all(row.normalised for row in self.known_rows())
+
+    @cached_property
+    def symbolic(self) -> bool:
+        return any(row.symbolic for row in self.known_rows())
+
+
+class ListedTable(Table):
+    """Every row, the last parent changing fastest."""
+
+    def __init__(self, shape: Iterable[int], rows: Iterable[Row]) -> None:
+        self.rows = tuple(rows)
+        widths = {len(row.weights) for row in self.rows}
+        if len(widths) != 1:
+            raise InputError("a table needs rows, all of one length")
+        super().__init__(shape, widths.pop())
+        if len(self.rows) != self.row_count:
+            raise InputError(f"{len(self.rows)} rows for {self.row_count} parent combinations")
+
+    def row(self, key: Key) -> Row:
+        position = 0
+        for size, state in zip(self.shape, key, strict=True):
+            position = position * size + state
+        return self.rows[position]
+
+    def known_rows(self) -> Iterable[Row]:
+        return self.rows
+
+
+class DefaultTable(Table):
+    """Some listed rows and one row for all other keys: a gate with 2^100 rows takes two."""
+
+    def __init__(self, shape: Iterable[int], listed: Mapping[Key, Row], default: Row) -> None:
+        super().__init__(shape, len(default))
+        self._listed = dict(listed)
+        self.default = default
+        for key, row in self._listed.items():
+            fits = len(key) == len(self.shape) and all(
+                0 <= state < size for state, size in zip(key, self.shape, strict=True)
+            )
+            if not fits or len(row) != self.width:
+                raise InputError(f"the row for {key} does not fit a table of shape {self.shape}")
+
+    @property
+    def listed(self) -> Mapping[Key, Row]:
+        return MappingProxyType(self._listed)
+
+    def row(self, key: Key) -> Row:
+        return self._listed.get(key, self.default)
+
+    def known_rows(self) -> Iterable[Row]:
+        return (*self._listed.values(), self.default)
+
+
+class RuleTable(Table):
+    """Rows computed on demand by `rule(*parent_states)`, each checked when it is first reached."""
+
+    REMEMBERED_ROWS = 200_000
+
+    def __init__(
+        self,
+        rule: Callable[..., object],
+        parent_states: Sequence[Sequence[State]],
+        states: Sequence[State],
+        name: str = "a table",
+    ) -> None:
+        super().__init__(map(len, parent_states), len(states))
+        self.rule = rule
+        self._parent_states = tuple(map(tuple, parent_states))
+        self._positions = {state: position for position, state in enumerate(states)}
+        self._name = name
+        self._reached: dict[Key, Row] = {}
+
+    def row(self, key: Key) -> Row:
+        row = self._reached.get(key)
+        if row is None:
+            if len(self._reached) >= self.REMEMBERED_ROWS:
+                self._reached.clear()
+            row = self._reached[key] = self._evaluate(key)
+        return row
+
+    def _evaluate(self, key: Key) -> Row:
+        states = tuple(map(tuple.__getitem__, self._parent_states, key))
+        try:
+            row = as_row(self.rule(*states), self._positions)
+            if not row.normalised:
+                raise InputError("the entries do not sum to 1")
+        except InputError as error:
+            raise InputError(f"the rule of {self._name}, at {states}: {error}") from None
+        return row
+
+    def known_rows(self) -> Iterable[Row]:
+        return ()

@@ -1,0 +1,171 @@
+"""A variable as users write it: its states, its parents and its probabilities."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from verifier.model.errors import InputError, nearest
+from verifier.model.row import Row, State, as_row
+from verifier.model.table import DefaultTable, Key, ListedTable, RuleTable, Table
+
+
+class Immutable:
+    """Refuses assignment; a constructor fills `__dict__` directly."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} cannot be changed; build a new one")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
+
+
+class Variable(Immutable):
+    """A discrete variable with its distribution given its parents.
+
+    `table` is one row for a root. Otherwise it maps each tuple of parent states to a row (`default`
+    is the row for those left out), or lists the rows with the last parent changing fastest, or is
+    a `Table` that several variables share. `rule(*parent_states)` computes a row instead.
+
+    A row has one exact number for each state, or maps some of the states to theirs. States may be
+    any hashable values that print differently; files and commands know them by that text.
+
+    >>> Variable("rain", ["no", "yes"], table=["4/5", "0.2"]).position("yes")
+    1
+    """
+
+    name: str
+    states: tuple[State, ...]
+    parents: tuple[str, ...]
+    labels: tuple[str, ...]
+    notes: tuple[str, ...]
+    _positions: dict[State, int]
+    _source: Table | dict[tuple[State, ...], Row] | tuple[Row, ...] | Callable[..., object]
+    _default: Row | None
+
+    def __init__(
+        self,
+        name: str,
+        states: Iterable[State],
+        parents: Iterable[str] = (),
+        table: Table | Row | Mapping[Any, Any] | Iterable[Any] | None = None,
+        *,
+        rule: Callable[..., object] | None = None,
+        default: Row | Mapping[Any, Any] | Iterable[Any] | None = None,
+        notes: Iterable[str] = (),
+    ) -> None:
+        if not isinstance(name, str) or not name:
+            raise InputError(f"a variable's name is non-empty text, not {name!r}")
+        if isinstance(states, str) or isinstance(parents, str):
+            raise InputError(f"variable {name!r}: give its states and its parents as lists")
+        fields = self.__dict__
+        fields.update(name=name, states=tuple(states), parents=tuple(parents), notes=tuple(notes))
+        fields["labels"] = tuple(map(str, self.states))
+        fields["_positions"] = {state: position for position, state in enumerate(self.states)}
+        self._check_names()
+        if (table is None) == (rule is None) or (rule and default is not None):
+            raise InputError(f"variable {name!r} needs either a table or a rule")
+        fields["_source"] = rule or self._rows(table)
+        fields["_default"] = None if default is None else self._row(default, "default row")
+        if default is not None and not isinstance(self._source, dict):
+            raise InputError(f"variable {name!r}: a default row goes with rows in a mapping")
+
+    @staticmethod
+    def from_floats(
+        name: str, states: Iterable[State], parents: Iterable[str] = (), table: Any = None
+    ) -> Variable:
+        """The one way in for floats. Rows that miss 1 by rounding are rescaled, with a note."""
+        from verifier.model.floats import variable_from_floats
+
+        return variable_from_floats(name, states, parents, table)
+
+    def position(self, state: object) -> int:
+        """Where a state, or the text of one, stands among `states`."""
+        try:
+            return self._positions[state]
+        except (KeyError, TypeError):
+            if str(state) in self.labels:
+                return self.labels.index(str(state))
+            hint = nearest(state, self.labels)
+            raise InputError(f"{self.name!r} has no state {state!r}; {hint}") from None
+
+    def bind(self, parents: Sequence[Variable]) -> Table:
+        """The table, now that the parents' states are known."""
+        source = self._source
+        shape = tuple([len(parent.states) for parent in parents])
+        if isinstance(source, Table):
+            if source.shape != shape or source.width != len(self.states):
+                raise InputError(f"the table of {self.name!r} does not fit its states and parents")
+            return source
+        if callable(source):
+            parent_states = [parent.states for parent in parents]
+            return RuleTable(source, parent_states, self.states, repr(self.name))
+        if isinstance(source, dict):
+            return self._bind_mapping(source, parents, shape)
+        if len(source) != prod(shape):
+            raise InputError(f"{self.name!r} has {len(source)} rows, and needs {prod(shape)}")
+        return ListedTable(shape, source)
+
+    def _bind_mapping(
+        self, rows: dict[tuple[State, ...], Row], parents: Sequence[Variable], shape: Key
+    ) -> Table:
+        listed: dict[Key, Row] = {}
+        for states, row in rows.items():
+            try:
+                key = tuple(map(Variable.position, parents, states))
+            except InputError as error:
+                raise InputError(f"variable {self.name!r}, row {states}: {error}") from None
+            if key in listed:
+                raise InputError(f"variable {self.name!r} has two rows for {states}")
+            listed[key] = row
+        if self._default is not None:
+            return DefaultTable(shape, listed, self._default)
+        try:
+            return ListedTable(shape, [listed[key] for key in product(*map(range, shape))])
+        except KeyError as missing:
+            labels = (parent.labels[i] for parent, i in zip(parents, missing.args[0], strict=True))
+            raise InputError(f"{self.name!r} has no row for ({', '.join(labels)})") from None
+
+    def _check_names(self) -> None:
+        if not self.states:
+            raise InputError(f"variable {self.name!r} has no states")
+        for kind, names in (
+            ("state", self.states),
+            ("state", self.labels),
+            ("parent", self.parents),
+        ):
+            if len(set(names)) != len(names):
+                repeated = Counter(names).most_common(1)[0][0]
+                raise InputError(f"variable {self.name!r} repeats the {kind} {repeated!r}")
+
+    def _rows(self, table: Any) -> Table | dict[tuple[State, ...], Row] | tuple[Row, ...]:
+        if isinstance(table, Table):
+            return table
+        if not self.parents and not (isinstance(table, Mapping) and list(table) == [()]):
+            return ListedTable((), [self._row(table, "table")])
+        if isinstance(table, Mapping):
+            rows = {self._key(key): self._row(row, f"row {key!r}") for key, row in table.items()}
+            if len(rows) != len(table):
+                raise InputError(f"variable {self.name!r} has two rows for one parent state")
+            return rows
+        return tuple(self._row(row, f"row {number}") for number, row in enumerate(table, 1))
+
+    def _key(self, key: object) -> tuple[State, ...]:
+        if isinstance(key, tuple) and len(key) == len(self.parents):
+            return key
+        if len(self.parents) == 1:
+            return (key,)
+        parents = ", ".join(self.parents)
+        raise InputError(f"variable {self.name!r}: the key {key!r} needs a state each of {parents}")
+
+    def _row(self, given: object, place: str) -> Row:
+        try:
+            return as_row(given, self._positions)
+        except InputError as error:
+            raise InputError(f"variable {self.name!r}, {place}: {error}") from None
+
+    def __repr__(self) -> str:
+        return f"Variable({self.name!r}, {list(self.states)!r}, parents={list(self.parents)!r})"

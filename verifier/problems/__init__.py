@@ -1,0 +1,5 @@
+"""Decision problems: the instance, its solutions by the definition, and its family."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

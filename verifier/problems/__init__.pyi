@@ -1,0 +1,10 @@
+from .chained_clique import ChainedClique as ChainedClique
+from .clique import Clique as Clique
+from .explanation import MAP as MAP
+from .explanation import MPE as MPE
+from .inference import Inference as Inference
+from .inference import PositiveInference as PositiveInference
+from .machine_acceptance import STMMA as STMMA
+from .machine_acceptance import TSTMMA as TSTMMA
+from .satisfiability import EMajSat as EMajSat
+from .satisfiability import MajorityMonotone2Sat as MajorityMonotone2Sat

@@ -1,0 +1,1 @@
+"""One construction per module, each readable beside its source. `catalogue` names them."""

@@ -1,0 +1,1 @@
+"""Running things: limits of time and memory, executors, progress and safe writing."""
