@@ -1,0 +1,1 @@
+"""Proofs of identities and inequalities, by polynomial arithmetic."""
