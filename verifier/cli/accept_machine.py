@@ -1,0 +1,39 @@
+"""The exact probability that a probabilistic Turing machine accepts within so many steps."""
+
+from __future__ import annotations
+
+import argparse
+from fractions import Fraction
+
+from verifier.chance.running import machine_acceptance
+from verifier.cli.arguments import InputPath, positive_integer, seconds
+from verifier.cli.outcome import Outcome, columns
+from verifier.formats.machine_json import load_machine
+from verifier.model.rational import describe
+
+EXAMPLE = "  verifier accept machine examples/walk.json --steps 5 --input 001"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=InputPath, metavar="FILE", help="the machine, as JSON")
+    parser.add_argument("--steps", type=int, required=True, metavar="K", help="the time bound")
+    parser.add_argument(
+        "--input",
+        default="",
+        metavar="X",
+        help="one symbol per character, or longer symbols between commas (default: empty)",
+    )
+    parser.add_argument(
+        "--cells", type=positive_integer, metavar="S", help="the space bound (default: none)"
+    )
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after this")
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    machine = load_machine(args.file)
+    word = machine.word(args.input)
+    accepted = machine_acceptance(machine, args.steps, word, cells=args.cells, timeout=args.timeout)
+    majority = accepted > Fraction(1, 2)
+    rows = [("acceptance", describe(accepted)), ("majority", "yes" if majority else "no")]
+    data = {"acceptance": accepted, "majority": majority}
+    return Outcome(data, columns(rows), notes=machine.oddities(word))
