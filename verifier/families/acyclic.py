@@ -1,0 +1,92 @@
+"""Directed acyclic graphs: one of each isomorphism class, every labelling, or a random one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, combinations, groupby, permutations, product
+from random import Random
+from typing import TYPE_CHECKING, TypeAlias
+
+from verifier.model.errors import InputError, LimitExceeded
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Parents: TypeAlias = tuple[tuple[int, ...], ...]
+
+# 243,668 classes; eight vertices would have over twenty million.
+MOST_VERTICES = 7
+
+
+def dags(n: int, labelled: bool = False) -> Iterator[nx.DiGraph[int]]:
+    """The DAGs on 0..n-1, those with fewest arcs first.
+
+    Unless `labelled`, there is one of each isomorphism class, and its arcs lead to higher numbers.
+
+    >>> [sum(1 for _ in dags(3, labelled)) for labelled in (False, True)]
+    [6, 25]
+    """
+    return map(as_digraph, dag_parents(n, labelled))
+
+
+def dag_parents(n: int, labelled: bool = False) -> Iterator[Parents]:
+    """The same DAGs as `dags`, each as the parents of each vertex."""
+    if n < 1:
+        raise InputError(f"a graph has at least one vertex, not {n}")
+    if n > MOST_VERTICES:
+        raise LimitExceeded(f"DAGs are listed up to {MOST_VERTICES} vertices; draw random ones")
+    classes = _classes(n)
+    return chain.from_iterable(map(_labellings, classes)) if labelled else iter(classes)
+
+
+def random_dag(rng: Random, n: int, density: float | None = None) -> nx.DiGraph[int]:
+    """A DAG on 0..n-1 in which each arc of a random ordering has probability `density`."""
+    density = rng.random() if density is None else density
+    parents = tuple(tuple(u for u in range(v) if rng.random() < density) for v in range(n))
+    return as_digraph(_renumbered(parents, rng.sample(range(n), n)))
+
+
+def as_digraph(parents: Parents) -> nx.DiGraph[int]:
+    import networkx as nx
+
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(parents)))
+    graph.add_edges_from((u, v) for v, own in enumerate(parents) for u in own)
+    return graph
+
+
+@cache
+def _classes(n: int) -> tuple[Parents, ...]:
+    """Every DAG is a smaller one with a sink added."""
+    if n == 0:
+        return ((),)
+    choices = [own for size in range(n) for own in combinations(range(n - 1), size)]
+    found = {_canonical((*smaller, own)) for smaller in _classes(n - 1) for own in choices}
+    return tuple(sorted(found, key=lambda parents: (sum(map(len, parents)), parents)))
+
+
+def _canonical(parents: Parents) -> Parents:
+    """The least renumbering among those that sort the vertices by an invariant.
+
+    The invariant starts with the depth, so these renumberings are topological, as `parents` is.
+    """
+    children: list[list[int]] = [[] for _ in parents]
+    depth: list[int] = []
+    for vertex, own in enumerate(parents):
+        depth.append(max([depth[parent] + 1 for parent in own], default=0))
+        for parent in own:
+            children[parent].append(vertex)
+    invariant = list(zip(depth, map(len, parents), map(len, children), strict=True))
+    ranked = sorted(range(len(parents)), key=invariant.__getitem__)
+    ties = [permutations(tied) for _, tied in groupby(ranked, key=invariant.__getitem__)]
+    return min(_renumbered(parents, sum(parts, ())) for parts in product(*ties))
+
+
+def _labellings(parents: Parents) -> list[Parents]:
+    return sorted({_renumbered(parents, order) for order in permutations(range(len(parents)))})
+
+
+def _renumbered(parents: Parents, order: Sequence[int]) -> Parents:
+    """The same DAG, with the vertex `order[i]` called i."""
+    return tuple([tuple(sorted(map(order.index, parents[vertex]))) for vertex in order])
