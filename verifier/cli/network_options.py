@@ -1,0 +1,26 @@
+"""The options of every command that reads a network."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from verifier.formats.files import PARENT_ORDERS, load
+
+if TYPE_CHECKING:
+    from verifier.model.network import Network
+
+
+def add_network_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--strict", action="store_true", help="refuse rows that miss 1, instead of rescaling them"
+    )
+    parser.add_argument(
+        "--parent-order",
+        choices=PARENT_ORDERS,
+        help="how UAI and XDSL tables run: last parent fastest (standard) or first (agrum)",
+    )
+
+
+def read_network(path: str, args: argparse.Namespace) -> Network:
+    return load(path, strict=args.strict, parent_order=args.parent_order)

@@ -1,0 +1,206 @@
+"""What every reader of networks shares: declarations, tables, their checks and their limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from verifier.formats.text import counted
+from verifier.model.errors import InputError, nearest
+from verifier.model.network import Factor, Network
+from verifier.model.rounding import RowReader
+from verifier.model.row import Row, State
+from verifier.model.table import DefaultTable, Key, ListedTable, Table
+from verifier.model.variable import Variable
+
+# Rows and states that a file implies without writing them out: wildcards, uniform tables.
+MAX_IMPLIED = 2_000_000
+
+
+class Declaration(NamedTuple):
+    name: str
+    states: tuple[State, ...]
+    positions: dict[str, int]
+    line: int | None
+
+    def position(self, label: str) -> int:
+        if label not in self.positions:
+            hint = nearest(label, self.positions)
+            raise InputError(f"{self.name!r} has no state {label!r}; {hint}")
+        return self.positions[label]
+
+
+class NetworkBuilder:
+    """Declare every variable, `define` a table for each, and `build`.
+
+    Equal rows become one object, and so do equal tables.
+    """
+
+    def __init__(self, *, strict: bool = False) -> None:
+        self.rows = RowReader(strict=strict)
+        self.notes: list[str] = []
+        self._declared: dict[str, Declaration] = {}
+        self._defined: dict[str, Variable] = {}
+        self._tables: dict[str, Table] = {}
+        self._shared: dict[Hashable, Table] = {}
+        self._implied = 0
+
+    def declare(self, name: str, states: Iterable[State], line: int | None = None) -> None:
+        listed = tuple(states)
+        positions = {str(state): position for position, state in enumerate(listed)}
+        if name in self._declared:
+            raise InputError(f"two variables are named {name!r}", line=line)
+        if not listed:
+            raise InputError(f"variable {name!r} has no states", line=line)
+        if len(positions) < len(listed):
+            repeated = next(s for i, s in enumerate(listed) if positions[str(s)] != i)
+            raise InputError(f"variable {name!r} repeats the state {repeated!r}", line=line)
+        self._declared[name] = Declaration(name, listed, positions, line)
+
+    def __getitem__(self, name: str) -> Declaration:
+        if name not in self._declared:
+            raise InputError(f"no variable {name!r} is declared; {nearest(name, self._declared)}")
+        return self._declared[name]
+
+    def draft(self, name: str, parents: Iterable[str], *, factor: bool = False) -> Draft:
+        """An empty table. The rows of a factor need not sum to 1, and are never rescaled."""
+        read = self.rows.factor if factor else self.rows.distribution
+        return Draft(self[name], [self[parent] for parent in parents], read)
+
+    def define(self, draft: Draft, table: Table | None = None) -> None:
+        """Give a variable the rows of its draft, or a table that was made in another way."""
+        name, states, _, _ = draft.child
+        if name in self._defined:
+            raise InputError(f"{name!r} has two tables")
+        table = self._tables[name] = self.shared(table or draft.table())
+        self._defined[name] = Variable(name, states, [p.name for p in draft.parents], table)
+
+    def shared(self, table: Table) -> Table:
+        if not isinstance(table, ListedTable):
+            return table
+        return self._shared.setdefault((table.shape, tuple(map(id, table.rows))), table)
+
+    def imply(self, count: int) -> None:
+        """Account for rows or states that are about to be made from less text."""
+        self._implied += count
+        if self._implied > MAX_IMPLIED:
+            raise InputError(
+                f"the file implies more than {MAX_IMPLIED:,} rows or states that it does not list"
+            )
+
+    def build(self, factors: Iterable[Factor] = ()) -> Network:
+        for name, declaration in self._declared.items():
+            if name not in self._defined:
+                raise InputError(f"{name!r} has no table", line=declaration.line)
+        rescaled = self.rows.notes({name: self._tables[name].known_rows() for name in self._tables})
+        variables = map(self._defined.__getitem__, self._declared)
+        return Network(variables, factors=factors, notes=[*self.notes, *rescaled])
+
+
+class Draft:
+    """A table while it is read. A labelled row overrides the full listing, and that the default."""
+
+    def __init__(
+        self, child: Declaration, parents: Sequence[Declaration], read: Callable[[str], Row]
+    ) -> None:
+        self.child = child
+        self.parents = parents
+        self.shape = tuple([len(parent.states) for parent in parents])
+        self.width = len(child.states)
+        self._read = read
+        self._listing: list[Row] | None = None
+        self._labelled: dict[Key, Row] = {}
+        self._default: Row | None = None
+
+    def keys(self) -> Iterable[Key]:
+        return product(*map(range, self.shape))
+
+    def key(self, labels: Sequence[str]) -> Key:
+        if len(labels) != len(self.parents):
+            raise InputError(
+                f"a row of {self.child.name!r} names {counted(len(labels), 'state')}"
+                f" for {counted(len(self.parents), 'parent')}"
+            )
+        return tuple(map(Declaration.position, self.parents, labels))
+
+    def row(self, entries: str | Row, place: Key | str) -> Row:
+        """A row of the right length. `place` is its key, or what else an error should call it."""
+        try:
+            row = self._read(entries) if isinstance(entries, str) else entries
+            if len(row.weights) != self.width:
+                raise InputError(
+                    f"{counted(len(row), 'number')} for {counted(self.width, 'state')}"
+                )
+        except InputError as error:
+            raise self.error(place, error.message) from None
+        return row
+
+    def error(self, place: Key | str, cause: str) -> InputError:
+        where = place if isinstance(place, str) else f"row {self._labels(place)}"
+        return InputError(f"variable {self.child.name!r}{f', {where}' if place else ''}: {cause}")
+
+    def add_row(self, key: Key, entries: str | Row) -> None:
+        if key in self._labelled:
+            raise InputError(f"{self.child.name!r} has two rows for {self._labels(key)}")
+        self._labelled[key] = self.row(entries, key)
+
+    def add_default(self, entries: str | Row) -> None:
+        if self._default is not None:
+            raise InputError(f"{self.child.name!r} has two default rows")
+        self._default = self.row(entries, "default row")
+
+    def add_rows(self, rows: Sequence[str | Row]) -> None:
+        """Every row, the last parent changing fastest."""
+        if self._listing is not None:
+            raise InputError(f"{self.child.name!r} has two tables")
+        self.check_count(len(rows), 1, "row")
+        self._listing = list(map(self.row, rows, self.keys()))
+
+    def add_numbers(self, words: Sequence[str], *, child_slowest: bool = False) -> None:
+        """Every number, the last parent changing faster than the first."""
+        self.check_count(len(words), self.width, "number")
+        if child_slowest:
+            count = len(words) // self.width
+            self.add_rows([" ".join(words[start::count]) for start in range(count)])
+        else:
+            self.add_rows(in_rows(words, self.width))
+
+    def check_count(self, count: int, for_each_row: int, noun: str) -> None:
+        needed = capped_product([*self.shape, for_each_row])
+        if count != needed:
+            shown = f"{needed:,}" if needed < ASTRONOMICAL else "more than any file holds"
+            raise InputError(f"{self.child.name!r} has {counted(count, noun)}, and needs {shown}")
+
+    def table(self) -> Table:
+        rows = self._labelled
+        if self._listing is not None:
+            listing = map(rows.get, self.keys(), self._listing) if rows else self._listing
+            return ListedTable(self.shape, listing)
+        if len(rows) == capped_product(self.shape):
+            return ListedTable(self.shape, map(rows.__getitem__, self.keys()))
+        if self._default is not None:
+            return DefaultTable(self.shape, rows, self._default)
+        if not rows:
+            raise InputError(f"{self.child.name!r} has no probabilities")
+        missing = next(key for key in self.keys() if key not in rows)
+        raise InputError(f"{self.child.name!r} has no row for {self._labels(missing)}")
+
+    def _labels(self, key: Key) -> str:
+        labels = (str(parent.states[i]) for parent, i in zip(self.parents, key, strict=True))
+        return f"({', '.join(labels)})"
+
+
+ASTRONOMICAL = 10**18
+
+
+def capped_product(sizes: Sequence[int]) -> int:
+    """The product of positive sizes, or `ASTRONOMICAL` if it is larger. Linear in their number."""
+    factors = [size for size in sizes if size > 1]
+    return min(prod(factors[:64]), ASTRONOMICAL)
+
+
+def in_rows(words: Sequence[str], width: int) -> list[str]:
+    """The text of each run of `width` numbers."""
+    return list(map(" ".join, zip(*[iter(words)] * width, strict=True)))

@@ -1,0 +1,147 @@
+"""From a path to bytes, text or JSON, within the limits that every format shares."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import os
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal, InvalidOperation
+from io import BytesIO
+from itertools import accumulate
+from typing import Any, NoReturn, TypeAlias
+
+from verifier.model.errors import InputError
+from verifier.model.rational import parse_decimal
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 256 * 2**20
+MAX_NESTING = 100
+
+_GZIP_SIGNATURE = b"\x1f\x8b"
+_JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_JSON_COMMENT = re.compile(rf"({_JSON_STRING})|(?://|#).*|/\*(?s:.*?)(?:\*/|(\Z))")
+_NOT_BRACKETS = re.compile(rf'(?:{_JSON_STRING}|[^][{{}}"]++)++')
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
+
+
+@contextmanager
+def located(*, file: FilePath | None = None, line: int | None = None) -> Iterator[None]:
+    """Give this place to any `InputError` that has none yet."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(file=None if file is None else os.fspath(file), line=line) from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The content of a file, unpacked if it is gzipped."""
+    with located(file=path):
+        try:
+            with open(path, "rb") as file:
+                data = _within_limit(file)
+            if data.startswith(_GZIP_SIGNATURE):
+                return _within_limit(gzip.GzipFile(fileobj=BytesIO(data)))
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"the gzip data is damaged: {error}") from None
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror}") from None
+        return data
+
+
+def _within_limit(file: Any) -> bytes:
+    # In pieces, because one call to `read` would reserve the whole limit.
+    pieces: list[bytes] = []
+    while piece := file.read(2**20):
+        pieces.append(piece)
+        if len(pieces) > MAX_BYTES // 2**20:
+            raise InputError(f"the content is past the limit of {MAX_BYTES // 2**20} MB")
+    return b"".join(pieces)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8 text without its byte-order mark, every line ending in a plain newline."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("this is not UTF-8 text; save the file as UTF-8", line=line) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: FilePath) -> str:
+    with located(file=path):
+        return decode(read_bytes(path))
+
+
+def read_json(path: FilePath) -> Any:
+    with located(file=path):
+        return parse_json(read_text(path))
+
+
+def parse_json(text: str) -> Any:
+    """JSON, which may have comments. A number is an `int` or a `Decimal`, and never a float."""
+    if any(opening in text for opening in ("//", "/*", "#")):
+        text = _JSON_COMMENT.sub(_without_comment, text)
+    depths = accumulate(map(_DEPTH_CHANGE.__getitem__, _NOT_BRACKETS.sub("", text)))
+    if max(depths, default=0) > MAX_NESTING:
+        raise InputError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
+    try:
+        return json.loads(
+            text,
+            parse_float=Decimal,
+            parse_int=lambda digits: int(digits) if len(digits) < 99 else parse_decimal(digits)[0],
+            parse_constant=_refuse_constant,
+            object_pairs_hook=_without_repeats,
+        )
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(f"this is not valid JSON: {cause}", line=error.lineno) from None
+    except InvalidOperation:
+        raise InputError("a number's exponent is too large") from None
+
+
+def _without_comment(match: re.Match[str]) -> str:
+    kept = match[1] is not None or match[2] is not None  # a string, or a comment left open
+    return match[0] if kept else blanked(match[0])
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise InputError(f"{name} is not a number")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f"the key {repeated!r} occurs twice in one object")
+    return members
+
+
+def blanked(comment: str) -> str:
+    """What stands in for a comment, so that later lines keep their numbers."""
+    return " " + "\n" * comment.count("\n")
+
+
+def quoted(text: object) -> str:
+    """A piece of the input for a message, cut short if it is long."""
+    whole = str(text)
+    return repr(whole if len(whole) <= 40 else whole[:40] + "...")
+
+
+def whole_number(word: str, what: str, *, limit: int | None = None) -> int:
+    """A count or an index; `what` names it in the error."""
+    if not (word.isascii() and word.isdigit() and len(word) <= 18):
+        raise InputError(f"expected {what}, found {quoted(word)}")
+    if limit is not None and int(word) > limit:
+        raise InputError(f"{what} is {int(word):,}, which is past the limit of {limit:,}")
+    return int(word)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,130 @@
+"""Rows of numbers as files print them, and the rule for a row that misses 1 by rounding."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from math import lcm
+from operator import itemgetter
+from typing import TypeVar
+
+from verifier.model.errors import InputError
+from verifier.model.rational import decimal_text, parse_decimal, ratio, rational
+from verifier.model.row import Row
+
+# A row may miss 1 by one part in the first of these, and never by more than one in the second.
+ALWAYS_ROUNDING, NEVER_ROUNDING = 10_000, 100
+# One long number lengthens its whole row, so a short file could stand for a vast one.
+MAX_DIGITS = 10**9
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+
+class Memo(dict[_Key, _Value]):
+    """A function's values as a dictionary, so that `map` looks them up without running Python."""
+
+    def __init__(self, function: Callable[[_Key], _Value]) -> None:
+        self._function = function
+
+    def __missing__(self, key: _Key) -> _Value:
+        value = self[key] = self._function(key)
+        return value
+
+
+class RowReader:
+    """Turns the text of a row into a `Row`. Each distinct number and row is parsed once.
+
+    Entries are decimals or ratios, with white space or commas between them.
+
+    >>> RowReader().distribution("0.333, 0.333, 0.333").entries[0]
+    Fraction(1, 3)
+    """
+
+    def __init__(self, *, strict: bool = False) -> None:
+        self._strict = strict
+        self._digits_left = MAX_DIGITS
+        self._decimals = Memo(parse_decimal)
+        self._weights: Memo[int, Memo[str, int]] = Memo(
+            lambda places: Memo(partial(self._weight, places))
+        )
+        self._rescaled: dict[int, Row] = {}
+        self.distribution: Callable[[str], Row] = Memo(self._distribution).__getitem__
+        # A row of a factor is kept as it is written, whatever it sums to.
+        self.factor: Callable[[str], Row] = Memo(lambda text: self._written(text)[0]).__getitem__
+
+    def notes(self, rows: Mapping[str, Iterable[Row]]) -> list[str]:
+        """One note for all that was rescaled among each variable's rows."""
+        if not self._rescaled:
+            return []
+        counts = {name: sum(map(self._rescaled.__contains__, map(id, rows[name]))) for name in rows}
+        names = [name for name, count in counts.items() if count]
+        if not names:
+            return []
+        sums = {row.written_sum for row in self._rescaled.values()}
+        gap = decimal_text(max(max(sums) - 1, 1 - min(sums)), 3)
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+        total = sum(counts.values())
+        if total == 1:
+            return [f"rescaled 1 row of {listed}, which missed 1 by {gap}"]
+        return [f"rescaled {total:,} rows of {listed}, which missed 1 by at most {gap}"]
+
+    def _distribution(self, text: str) -> Row:
+        row, places = self._written(text)
+        gap = abs(sum(row.weights) - row.denominator)
+        if not gap:
+            return row
+        rounded = _is_rounding(gap, row, places)
+        if self._strict or not rounded:
+            total = ratio(sum(row.weights), row.denominator)
+            reason = "strict reading allows no difference" if rounded else "rounding is not why"
+            raise InputError(f"the entries sum to {_unlike_one(total)}, not to 1, and {reason}")
+        row = row.rescaled()
+        self._rescaled[id(row)] = row
+        return row
+
+    def _written(self, text: str) -> tuple[Row, int]:
+        """The row as it stands, and the decimal place of its finest printed digit."""
+        words = text.replace(",", " ").split()
+        if "/" in text:
+            return self._with_ratios(words)
+        places = self._finest_place(words)
+        self._spend(places * len(words))
+        return Row.scaled(list(map(self._weights[places].__getitem__, words)), 10**places), places
+
+    def _with_ratios(self, words: Sequence[str]) -> tuple[Row, int]:
+        entries = list(map(rational, words))
+        denominator = 1
+        for entry in entries:
+            shorter, denominator = denominator, lcm(denominator, entry.denominator)
+            self._spend((denominator.bit_length() - shorter.bit_length()) * len(words) // 3)
+        weights = [entry.numerator * (denominator // entry.denominator) for entry in entries]
+        places = self._finest_place([word for word in words if "/" not in word])
+        return Row.scaled(weights, denominator), places
+
+    def _finest_place(self, words: Sequence[str]) -> int:
+        return max(map(itemgetter(1), map(self._decimals.__getitem__, words)), default=0)
+
+    def _weight(self, places: int, word: str) -> int:
+        digits, own_places = self._decimals[word]
+        return digits * 10 ** (places - own_places) if digits else 0  # type: ignore[no-any-return]
+
+    def _spend(self, digits: int) -> None:
+        self._digits_left -= digits
+        if self._digits_left < 0:
+            raise InputError(f"over common denominators the rows pass {MAX_DIGITS:,} digits")
+
+
+def _is_rounding(gap: int, row: Row, places: int) -> bool:
+    """Whether gap / denominator is within the rule. Integers and ratios were never rounded."""
+    if gap * ALWAYS_ROUNDING <= row.denominator:
+        return True
+    within_half_units = places > 0 and 2 * gap * 10**places <= len(row) * row.denominator
+    return within_half_units and gap * NEVER_ROUNDING <= row.denominator
+
+
+def _unlike_one(total: Fraction) -> str:
+    """A sum other than 1, in a form that does not round to 1."""
+    text = decimal_text(total, 12)
+    return text if text != "1" else f"1 {'+' if total > 1 else '-'} {decimal_text(abs(total - 1))}"
