@@ -1,0 +1,1 @@
+"""Randomised procedures and machines: their exact acceptance probabilities, and samples."""

@@ -1,0 +1,99 @@
+"""The exact probabilities of a randomised procedure's results, as numbers or as formulas.
+
+A procedure is a function whose first argument is its only source of chance:
+
+>>> def decide(chance, p, q):
+...     return chance.flip(1 - q / 2 if chance.flip(p) else (1 - q) / 2)
+>>> acceptance(decide, p="3/4", q="1/2")
+Fraction(5, 8)
+>>> acceptance(decide)
+p/2 - q/2 + 1/2
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from gmpy2 import mpq
+
+from verifier.chance.exploring import Explorer
+from verifier.chance.parameters import arguments_for
+from verifier.chance.source import Chance, Procedure
+from verifier.chance.tree import Leaf, Probability, Tree
+from verifier.chance.watching import forbidding_the_random_module, interrupting_stalls
+from verifier.chance.weights import exact, simplest
+from verifier.model.errors import InputError, LimitExceeded
+from verifier.runtime.limits import Deadline
+
+DEFAULT_SECONDS = 30.0
+# The share of the time limit that a single run may take.
+_STALL_SHARE = 0.1
+
+
+def acceptance(procedure: Procedure, /, **values: object) -> Any:
+    """Pr(the procedure returns True): a `Fraction`, or a sympy expression if symbols remain.
+
+    A formula is the probability wherever every weight that the procedure uses lies in [0, 1].
+    """
+    return _for_users(acceptance_of(branching_tree(procedure, values)))
+
+
+def distribution(procedure: Procedure, /, **values: object) -> dict[Any, Any]:
+    """Each result that the procedure can return, with its probability as `acceptance` gives it."""
+    masses = distribution_of(branching_tree(procedure, values))
+    return {outcome: _for_users(mass) for outcome, mass in masses.items()}
+
+
+def branching_tree(
+    procedure: Procedure, values: Mapping[str, object], timeout: float = DEFAULT_SECONDS
+) -> Tree:
+    """Every path of a user's procedure, which is watched for the ways it can fail to be one."""
+    arguments = arguments_for(procedure, values)
+    explorer = Explorer(Deadline(timeout), recheck=True)
+    try:
+        with interrupting_stalls(explorer, timeout * _STALL_SHARE), forbidding_the_random_module():
+            return explorer.explore(partial(procedure, explorer, **arguments))
+    except RecursionError:
+        raise LimitExceeded(
+            "the procedure does not stop within Python's limit on recursion"
+        ) from None
+
+
+def trusted_tree(procedure: Callable[[Chance], Hashable]) -> Tree:
+    """Every path of one of this package's own procedures, without the watching."""
+    explorer = Explorer(Deadline(), recheck=False)
+    return explorer.explore(partial(procedure, explorer))
+
+
+def acceptance_of(tree: Tree, timeout: float | None = DEFAULT_SECONDS) -> Probability:
+    for outcome in tree.outcomes:
+        if type(outcome) is not bool:
+            raise InputError(f"a procedure must return True or False, and this one gave {outcome}")
+    return distribution_of(tree, timeout).get(True, Fraction(0))
+
+
+def distribution_of(tree: Tree, timeout: float | None = DEFAULT_SECONDS) -> dict[Any, Probability]:
+    """Pour probability 1 in at the root, and see how much reaches each leaf."""
+    deadline = Deadline(timeout)
+    arriving: dict[int, Any] = {len(tree.nodes) - 1: mpq(1)}
+    totals: dict[Hashable, Any] = {}
+    for number in reversed(range(len(tree.nodes))):
+        deadline.check()
+        node, mass = tree.nodes[number], arriving.pop(number)
+        if isinstance(node, Leaf):
+            _add(totals, node.outcome, mass)
+        else:
+            for weight, child in zip(node.weights, node.children, strict=True):
+                _add(arriving, child, mass * weight)
+    return {outcome: simplest(exact(mass)) for outcome, mass in reversed(totals.items())}
+
+
+def _add(masses: dict[Any, Any], key: Hashable, mass: Any) -> None:
+    masses[key] = masses[key] + mass if key in masses else mass
+
+
+def _for_users(value: Probability) -> Any:
+    return value if isinstance(value, Fraction) else value.to_sympy()

@@ -1,0 +1,200 @@
+"""Running a procedure along every path, to find its branching tree.
+
+A Python function cannot be forked at a choice, so it is run again from the start for each path,
+with the earlier choices replayed. Only the current path is held, beside the finished subtrees.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from verifier.chance.source import Chance, Die
+from verifier.chance.symbols import unwrapped
+from verifier.chance.tree import MAX_NODES, Probability, Tree, TreeBuilder
+from verifier.chance.weights import options_with_weights, simplest, weight_of
+from verifier.model.errors import InputError, LimitExceeded
+from verifier.model.polynomial import Polynomial
+from verifier.model.rational_function import RationalFunction
+from verifier.runtime.limits import Deadline
+
+T = TypeVar("T", bound=Hashable)
+
+MAX_CHOICES_IN_A_RUN = 1_000
+# So many paths are run twice, and a small tree's more often, to expose a hidden source of chance.
+RECHECKED_PATHS = 1_000
+RECHECKS_OF_A_FIRST_PATH = 20
+
+NOT_A_FUNCTION = (
+    "the procedure is not a function of its chances: {}. Take all randomness from `chance`, and "
+    "keep no state between runs"
+)
+
+
+@dataclass
+class _Choice:
+    """A choice on the current path. The outcome being explored is the first without a child."""
+
+    request: object
+    outcomes: Sequence[Any]
+    join: Callable[[TreeBuilder, tuple[int, ...]], int]
+    children: list[int] = field(default_factory=list)
+
+
+class Explorer(Chance):
+    """The source of chance that takes every choice in every way."""
+
+    def __init__(self, deadline: Deadline, recheck: bool) -> None:
+        self.progress = 0
+        self._deadline = deadline
+        self._rechecks_left = RECHECKED_PATHS if recheck else 0
+        self._path: list[_Choice] = []
+        self._position = 0
+        self._divisors: dict[Polynomial, int] = {}
+
+    def explore(self, run: Callable[[], Hashable]) -> Tree:
+        """The tree of `run`. A step of `repeat` is explored in the middle of an outer run."""
+        outer = self._path, self._position
+        self._path = path = []
+        builder = TreeBuilder()
+        rechecks = RECHECKS_OF_A_FIRST_PATH if not self.progress else 1
+        try:
+            while True:
+                node = builder.leaf(self._follow_path(run, rechecks))
+                rechecks = 1
+                while path and len(path[-1].children) + 1 == len(path[-1].outcomes):
+                    finished = path.pop()
+                    node = finished.join(builder, (*finished.children, node))
+                if not path:
+                    return builder.finish(self._divisors)
+                path[-1].children.append(node)
+        finally:
+            self._path, self._position = outer
+
+    def _follow_path(self, run: Callable[[], Hashable], rechecks: int) -> Hashable:
+        outcome = self._run(run)
+        length = len(self._path)
+        for _ in range(min(rechecks, self._rechecks_left)):
+            self._rechecks_left -= 1
+            if self._run(run) != outcome or len(self._path) != length:
+                raise InputError(NOT_A_FUNCTION.format("the same choices ended in two ways"))
+        return outcome
+
+    def _run(self, run: Callable[[], Hashable]) -> Hashable:
+        self._advance()
+        self._position = 0
+        outcome = run()
+        if self._position < len(self._path):
+            raise InputError(NOT_A_FUNCTION.format("it stopped where earlier it went on"))
+        return _mergeable(outcome)
+
+    def _advance(self) -> None:
+        self.progress += 1
+        if self._deadline.passed:
+            raise LimitExceeded(
+                f"the procedure has too many paths to follow in {self._deadline.seconds:g} s; "
+                "write its loops with chance.repeat, which merges equal states"
+            )
+
+    def _take(self, request: object, first_visit: Callable[[], _Choice]) -> Any:
+        position = self._position
+        if position < len(self._path):
+            choice = self._path[position]
+            if choice.request != request:
+                raise InputError(NOT_A_FUNCTION.format("the same choices led to another question"))
+        elif position < MAX_CHOICES_IN_A_RUN:
+            choice = first_visit()
+            self._path.append(choice)
+        else:
+            raise LimitExceeded(
+                f"the procedure does not stop within {MAX_CHOICES_IN_A_RUN:,} choices; give its "
+                "loops a bound, and write long ones with chance.repeat"
+            )
+        self._position = position + 1
+        return choice.outcomes[len(choice.children)]
+
+    def flip(self, probability: Any) -> bool:
+        def first_visit() -> _Choice:
+            weight = weight_of(probability)
+            return self._weighted(request, {True: weight, False: 1 - weight})
+
+        request = ("flip", unwrapped(probability))
+        outcome: bool = self._take(request, first_visit)
+        return outcome
+
+    def choose(self, options: Mapping[T, Any]) -> T:
+        weights = options_with_weights(options)
+        request = ("choose", tuple(weights.items()))
+        outcome: T = self._take(request, lambda: self._weighted(request, weights))
+        return outcome
+
+    def roll(self, die: Die) -> int:
+        def first_visit() -> _Choice:
+            return self._weighted(request, dict(enumerate(map(weight_of, die.row.entries))))
+
+        request = ("roll", die.row)
+        outcome: int = self._take(request, first_visit)
+        return outcome
+
+    def repeat(self, times: int, step: Callable[[Chance, T], T], start: T) -> T:
+        request = ("repeat", _rounds(times), _mergeable(start))
+        outcome: T = self._take(request, lambda: self._repetition(request, times, step, start))
+        return outcome
+
+    def _weighted(self, request: object, options: Mapping[Any, Probability]) -> _Choice:
+        """A choice among the options that can happen: a branch of weight 0 is never run."""
+        for weight in options.values():
+            if isinstance(weight, RationalFunction):
+                self._divisors.update(weight.divisors)
+        outcomes = [outcome for outcome, weight in options.items() if weight]
+        weights = tuple([simplest(options[outcome]) for outcome in outcomes])
+        return _Choice(request, outcomes, lambda builder, ends: builder.branch(weights, ends))
+
+    def _repetition(
+        self, request: object, times: int, step: Callable[[Chance, T], T], start: T
+    ) -> _Choice:
+        """All the rounds as one choice among the last states. Each state's step is run once."""
+        steps: dict[T, Tree] = {}
+        layers = [[start]]
+        states_met = 0
+        for _ in range(times):
+            self._advance()
+            for state in layers[-1]:
+                if state not in steps:
+                    steps[state] = self.explore(partial(step, self, state))
+            reached = (after for state in layers[-1] for after in steps[state].outcomes)
+            layers.append(list(dict.fromkeys(reached)))
+            states_met += len(layers[-1])
+            if states_met > MAX_NODES:
+                raise LimitExceeded(f"chance.repeat meets more than {MAX_NODES:,} states")
+
+        def join(builder: TreeBuilder, children: tuple[int, ...]) -> int:
+            nodes: dict[Hashable, int] = dict(zip(layers[-1], children, strict=True))
+            for layer in reversed(layers[:-1]):
+                self._advance()
+                nodes = {state: builder.graft(steps[state], nodes) for state in layer}
+            return nodes[start]
+
+        return _Choice(request, layers[-1], join)
+
+
+def _rounds(times: Any) -> int:
+    if not hasattr(times, "__index__") or times.__index__() < 0:
+        raise InputError(f"chance.repeat needs a whole number of rounds from 0 up, not {times}")
+    if times > MAX_NODES:
+        raise LimitExceeded(f"chance.repeat takes at most {MAX_NODES:,} rounds")
+    return int(times)
+
+
+def _mergeable(outcome: T) -> T:
+    try:
+        hash(outcome)
+    except TypeError:
+        kind = type(outcome).__name__
+        raise InputError(
+            f"a result, or a state of chance.repeat, must be hashable, and this {kind} is not; "
+            "use a number, a tuple or a frozenset"
+        ) from None
+    return outcome

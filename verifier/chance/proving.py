@@ -1,0 +1,138 @@
+"""From a procedure to a proof about its acceptance probability.
+
+A formula is a probability only where the procedure makes sense. So beside the statement itself,
+every branch weight is proved to be at least 0 on the region; the weights of a branch sum to 1, so
+each is then at most 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from verifier.algebra.prover import ProofResult, prove
+from verifier.chance.calculator import DEFAULT_SECONDS, acceptance_of, branching_tree
+from verifier.chance.parameters import arguments_for
+from verifier.chance.source import Procedure
+from verifier.chance.symbols import ExactInteger, Guarded
+from verifier.chance.tree import Probability, Tree
+from verifier.chance.weights import exact
+from verifier.model.errors import InputError, LimitExceeded
+from verifier.model.expression import as_relations
+from verifier.model.rational import fraction_text
+from verifier.model.rational_function import RationalFunction
+
+ACCEPTANCE = "acceptance"
+
+
+@dataclass(frozen=True)
+class ProcedureProof:
+    """What was shown about a procedure on the region `where`.
+
+    In the texts, the names in `values` stand for the parameters that were fixed. `weights` pairs
+    each symbolic weight with the proof that it is at least 0. `goal` is the prover's result for
+    `statement`, with the name `acceptance` standing for the sum of the tree; both may be None.
+    """
+
+    tree: Tree
+    acceptance: Probability
+    values: Mapping[str, Probability]
+    where: tuple[str, ...]
+    weights: tuple[tuple[RationalFunction, ProofResult], ...]
+    statement: str | None = None
+    goal: ProofResult | None = None
+
+    @property
+    def results(self) -> list[ProofResult]:
+        """Everything that the prover was asked."""
+        goals = [] if self.goal is None else [self.goal]
+        return [*(result for _, result in self.weights), *goals]
+
+    def __bool__(self) -> bool:
+        return all(self.results)
+
+    def __str__(self) -> str:
+        return str(self.goal) if self.goal is not None else f"acceptance = {self.acceptance}"
+
+
+class BadWeight(InputError):
+    """At `point` of the region, the procedure's weights are not probabilities."""
+
+    def __init__(self, fault: str, point: Mapping[str, Fraction]) -> None:
+        super().__init__(f"at {point_text(point)} {fault}; narrow the region with `where`")
+        self.fault = fault
+        self.point = point
+
+
+def prove_acceptance(
+    procedure: Procedure,
+    statement: str | None,
+    where: str | Iterable[str] = (),
+    values: Mapping[str, object] | None = None,
+    *,
+    timeout: float = DEFAULT_SECONDS,
+) -> ProcedureProof:
+    """Prove or refute a statement in which the name `acceptance` is Pr(the procedure accepts).
+
+    The result is true only if the statement is proved. With no statement, only the weights are.
+
+    >>> def twice(chance, p):
+    ...     return chance.flip(p) or chance.flip(p)
+    >>> prove_acceptance(twice, "acceptance >= 3/4", where="1/2 <= p <= 1").goal.verdict
+    'proved'
+    """
+    region = (where,) if isinstance(where, str) else tuple(where)
+    fixed = _fixed_quantities(arguments_for(procedure, values or {}))
+    if ACCEPTANCE in _names_in(region, fixed):
+        raise InputError("the region is about the parameters, and cannot mention `acceptance`")
+    if statement is not None and ACCEPTANCE not in _names_in([statement], fixed):
+        raise InputError('the statement must mention `acceptance`, as in "acceptance >= 2/3"')
+    tree = branching_tree(procedure, values or {}, timeout)
+    weights = _prove_weights(tree, region, fixed, timeout)
+    proof = ProcedureProof(tree, acceptance_of(tree, timeout), fixed, region, weights)
+    if statement is None:
+        return proof
+    named = {**fixed, ACCEPTANCE: proof.acceptance}
+    goal = prove(statement, region, values=named, timeout=timeout)
+    return replace(proof, statement=statement, goal=goal)
+
+
+def point_text(point: Mapping[str, Fraction]) -> str:
+    return ", ".join(f"{name} = {fraction_text(value)}" for name, value in point.items())
+
+
+def _fixed_quantities(arguments: Mapping[str, Any]) -> dict[str, Probability]:
+    return {
+        name: exact(value)
+        for name, value in arguments.items()
+        if isinstance(value, ExactInteger | Fraction | Guarded) and _differs_from(name, value)
+    }
+
+
+def _differs_from(name: str, value: object) -> bool:
+    return exact(value) != RationalFunction.symbol(name)
+
+
+def _names_in(texts: Sequence[str], fixed: Mapping[str, Probability]) -> set[str]:
+    return {name for relation in as_relations(list(texts), fixed) for name in relation.symbols}
+
+
+def _prove_weights(
+    tree: Tree, region: Sequence[str], fixed: Mapping[str, Probability], timeout: float
+) -> tuple[tuple[RationalFunction, ProofResult], ...]:
+    def settled(condition: tuple[object, str, int], fault: str) -> ProofResult:
+        result = prove(condition, region, values=fixed, timeout=timeout)
+        if result.counterexample is not None:
+            raise BadWeight(fault, result.counterexample)
+        if not result:
+            raise LimitExceeded(f"could not rule out that {fault}: {result.reason}")
+        return result
+
+    for divisor in tree.divisors:
+        settled((divisor, "!=", 0), f"the procedure divides by {divisor}, which is 0")
+    return tuple(
+        (weight, settled((weight, ">=", 0), f"the weight {weight} lies outside [0, 1]"))
+        for weight in tree.symbolic_weights
+    )

@@ -1,0 +1,129 @@
+"""The numbers and symbols that a procedure is given, wrapped so that it stays exact.
+
+A sympy symbol answers `p == 0` with False and `bool(p)` with True, so a procedure that branched on
+one would get a formula that is silently wrong. Here those questions raise.
+"""
+
+from __future__ import annotations
+
+import numbers
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NoReturn, final
+
+from verifier.model.errors import InputError
+from verifier.model.expression import MAX_DEGREE, as_function
+from verifier.model.rational_function import RationalFunction
+
+
+def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
+    def forward(self: Guarded, other: object) -> Guarded:
+        return Guarded(operation(self.function, as_function(unwrapped(other))))
+
+    def reflected(self: Guarded, other: object) -> Guarded:
+        return Guarded(operation(as_function(other), self.function))
+
+    return forward, reflected
+
+
+def _refusal(what: str, remedy: str = "give it a value") -> Any:
+    def refuse(self: Guarded, *_: object, **__: object) -> NoReturn:
+        raise InputError(f"the procedure {what.format(self)}; {remedy}")
+
+    return refuse
+
+
+@final
+class Guarded:
+    """A formula in symbols. It allows + - * / and whole powers, and nothing that needs a value."""
+
+    __slots__ = ("function",)
+
+    def __init__(self, function: RationalFunction) -> None:
+        self.function = function
+
+    __add__, __radd__ = _arithmetic(operator.add)
+    __sub__, __rsub__ = _arithmetic(operator.sub)
+    __mul__, __rmul__ = _arithmetic(operator.mul)
+    __truediv__, __rtruediv__ = _arithmetic(operator.truediv)
+
+    __bool__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __abs__ = _refusal(
+        "branches on the symbol {}", "give it a value, or write a procedure for each case"
+    )
+    __hash__ = _refusal("uses the symbol {} as a key, a state or a result")
+    __float__ = __complex__ = _refusal("turns the symbol {} into a float")
+    __index__ = __int__ = __round__ = __floor__ = __ceil__ = __trunc__ = _refusal(
+        "needs the symbol {} as a whole number"
+    )
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __index__
+    __rpow__ = __rlshift__ = _refusal(
+        "has the symbol {} in an exponent", "give it a value, or pass the whole power as a symbol"
+    )
+
+    def __neg__(self) -> Guarded:
+        return Guarded(-self.function)
+
+    def __pos__(self) -> Guarded:
+        return self
+
+    def __pow__(self, exponent: Any) -> Guarded:
+        if isinstance(exponent, Guarded):
+            exponent.__rpow__(self)
+        if not isinstance(exponent, numbers.Rational) or exponent.denominator != 1:
+            raise InputError(f"an exponent must be a whole number, not {exponent}")
+        if abs(exponent) > MAX_DEGREE:
+            raise InputError(f"a power of a symbol is past the limit of {MAX_DEGREE}")
+        return Guarded(self.function ** int(exponent))
+
+    def __repr__(self) -> str:
+        return str(self.function)
+
+
+def unwrapped(value: object) -> object:
+    return value.function if type(value) is Guarded else value
+
+
+def _closed(operation: Callable[..., Any]) -> Any:
+    def method(*operands: int) -> Any:
+        result = operation(*operands)
+        return ExactInteger(result) if type(result) is int else result
+
+    return method
+
+
+@final
+class ExactInteger(int):
+    """An integer whose quotients and negative powers are fractions, where Python's are floats.
+
+    So `1 - q / 2` stays exact at q = 1, while `range(runs)` still works.
+
+    >>> (1 - ExactInteger(0)) / 2, 2 ** -ExactInteger(3)
+    (Fraction(1, 2), Fraction(1, 8))
+    """
+
+    __slots__ = ()
+
+    __add__ = __radd__ = _closed(int.__add__)
+    __mul__ = __rmul__ = _closed(int.__mul__)
+    __sub__, __rsub__ = _closed(int.__sub__), _closed(int.__rsub__)
+    __floordiv__, __rfloordiv__ = _closed(int.__floordiv__), _closed(int.__rfloordiv__)
+    __mod__, __rmod__ = _closed(int.__mod__), _closed(int.__rmod__)
+    __lshift__, __rlshift__ = _closed(int.__lshift__), _closed(int.__rlshift__)
+    __neg__, __abs__ = _closed(int.__neg__), _closed(int.__abs__)
+
+    def __truediv__(self, other: Any) -> Any:
+        return Fraction(int(self)) / other
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return other / Fraction(int(self))
+
+    def __pow__(self, exponent: Any, modulus: Any = None) -> Any:
+        if not isinstance(exponent, int):
+            return NotImplemented
+        if exponent < 0 and modulus is None:
+            return Fraction(int(self)) ** int(exponent)
+        return ExactInteger(pow(int(self), int(exponent), modulus))
+
+    def __rpow__(self, base: Any, modulus: Any = None) -> Any:
+        return ExactInteger(base) ** int(self) if isinstance(base, int) else NotImplemented
