@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, combinations, groupby, permutations, product
+from math import comb
 from random import Random
 from typing import TYPE_CHECKING, TypeAlias
 
 from verifier.model.errors import InputError, LimitExceeded
+from verifier.sweeping.family import Family, Listing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,19 +21,29 @@ Parents: TypeAlias = tuple[tuple[int, ...], ...]
 MOST_VERTICES = 7
 
 
-def dags(n: int, labelled: bool = False) -> Iterator[nx.DiGraph[int]]:
-    """The DAGs on 0..n-1, those with fewest arcs first.
+def dags(n: int) -> Family[nx.DiGraph[int]]:
+    """The DAGs on 0..n-1, fewest arcs first: all of them, or each class under a seeded labelling.
 
-    Unless `labelled`, there is one of each isomorphism class, and its arcs lead to higher numbers.
-
-    >>> [sum(1 for _ in dags(3, labelled)) for labelled in (False, True)]
-    [6, 25]
+    >>> [len(list(dags(3).listing(coverage).instances())) for coverage in ("labelled", "classes")]
+    [25, 6]
     """
-    return map(as_digraph, dag_parents(n, labelled))
+    return Family(
+        Listing(
+            "labelled",
+            lambda: dag_parents(n, labelled=True),
+            lambda parents, _: as_digraph(parents),
+            _labelled_count(n) if n <= MOST_VERTICES else None,
+            "every labelled DAG",
+        ),
+        Listing("classes", lambda: dag_parents(n), _shuffled, scope="every DAG up to isomorphism"),
+    )
 
 
 def dag_parents(n: int, labelled: bool = False) -> Iterator[Parents]:
-    """The same DAGs as `dags`, each as the parents of each vertex."""
+    """The same DAGs, each as the parents of each vertex.
+
+    Unless `labelled`, there is one of each isomorphism class, and its arcs lead to higher numbers.
+    """
     if n < 1:
         raise InputError(f"a graph has at least one vertex, not {n}")
     if n > MOST_VERTICES:
@@ -44,7 +56,7 @@ def random_dag(rng: Random, n: int, density: float | None = None) -> nx.DiGraph[
     """A DAG on 0..n-1 in which each arc of a random ordering has probability `density`."""
     density = rng.random() if density is None else density
     parents = tuple(tuple(u for u in range(v) if rng.random() < density) for v in range(n))
-    return as_digraph(_renumbered(parents, rng.sample(range(n), n)))
+    return _shuffled(parents, rng)
 
 
 def as_digraph(parents: Parents) -> nx.DiGraph[int]:
@@ -54,6 +66,19 @@ def as_digraph(parents: Parents) -> nx.DiGraph[int]:
     graph.add_nodes_from(range(len(parents)))
     graph.add_edges_from((u, v) for v, own in enumerate(parents) for u in own)
     return graph
+
+
+def _shuffled(parents: Parents, rng: Random) -> nx.DiGraph[int]:
+    return as_digraph(_renumbered(parents, rng.sample(range(len(parents)), len(parents))))
+
+
+@cache
+def _labelled_count(n: int) -> int:
+    """Robinson's recurrence: inclusion and exclusion over the sets of roots."""
+    return int(n == 0) - sum(
+        (-1) ** roots * comb(n, roots) * _labelled_count(n - roots) << roots * (n - roots)
+        for roots in range(1, n + 1)
+    )
 
 
 @cache
