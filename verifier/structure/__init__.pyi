@@ -1,3 +1,6 @@
+from .decomposition import TreeDecomposition as TreeDecomposition
+from .decomposition import junction_tree as junction_tree
+from .decomposition import triangulate as triangulate
 from .graphs import moralise as moralise
 from .measures import Width as Width
 from .measures import Widths as Widths
@@ -8,3 +11,5 @@ from .measures import widths as widths
 from .orderings import elimination_width as elimination_width
 from .orderings import live_sets as live_sets
 from .orderings import ordering_width as ordering_width
+from .separation import d_separated as d_separated
+from .separation import open_trail as open_trail

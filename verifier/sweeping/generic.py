@@ -9,15 +9,17 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from verifier.algebra.multilinear import ZERO, Monomial, Multilinear
-from verifier.model.errors import InputError, VerifierError
+from verifier.model.errors import InputError, LimitExceeded, VerifierError
 from verifier.model.row import Row
 
 if TYPE_CHECKING:
     import networkx as nx
 
+MAX_PAIRS = 5000
 _CERTAIN_ROWS = {False: Row.of([1, 0]), True: Row.of([0, 1])}
 
 
@@ -79,8 +81,10 @@ class GenericGraph:
     """Every simple graph on the vertices whose edges are among `pairs`."""
 
     def __init__(self, nodes: Iterable[Hashable], pairs: Iterable[tuple[Any, Any]]) -> None:
-        self.nodes = tuple(nodes)
-        self.pairs = tuple(pairs)
+        self.nodes = tuple(islice(nodes, MAX_PAIRS + 1))
+        self.pairs = tuple(islice(pairs, MAX_PAIRS + 1))
+        if max(len(self.nodes), len(self.pairs)) > MAX_PAIRS:
+            raise LimitExceeded(f"a generic graph has at most {MAX_PAIRS:,} vertices and pairs")
         self._edges: dict[tuple[Hashable, Hashable], Multilinear] = {}
         for index, (u, v) in enumerate(self.pairs):
             if u == v or (u, v) in self._edges:

@@ -1,0 +1,85 @@
+"""Threshold MAP and MPE: is some explanation, together with the evidence, probable enough?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+
+from verifier.inference import joint_weight, max_weight
+from verifier.model.errors import InputError
+from verifier.model.network import Network
+from verifier.model.rational import rational, unit_interval
+from verifier.model.row import State
+from verifier.sweeping.problem import ThresholdProblem
+
+
+class _Explanation(ThresholdProblem):
+    """A solution gives each of the `explained` variables a state, and has Pr(h, e) > threshold."""
+
+    network: Network
+    given: Mapping[str, State]
+
+    @property
+    def explained(self) -> tuple[str, ...]:
+        return tuple(name for name in self.network.names if name not in self.given)
+
+    @cached_property
+    def _greatest(self) -> Fraction:
+        return max_weight(self.network, self.given, self.explained)
+
+    def value(self) -> Fraction:
+        """The greatest joint probability Pr(h, e), which is 0 if the evidence is impossible."""
+        return self._greatest
+
+    def solutions(self) -> Iterator[dict[str, State]]:
+        names = self.explained
+        choices = product(*(self.network[name].states for name in names))
+        return filter(self.is_solution, (dict(zip(names, c, strict=True)) for c in choices))
+
+    def is_solution(self, candidate: object, /) -> bool:
+        return (
+            isinstance(candidate, Mapping)
+            and candidate.keys() == set(self.explained)
+            and all(state in self.network[name].states for name, state in candidate.items())
+            and joint_weight(self.network, candidate, self.given) > rational(self.threshold)
+        )
+
+    def parameter(self) -> int:
+        return len(self.explained)
+
+    def validate(self) -> None:
+        unit_interval(self.threshold, "the threshold")
+        if not self.network.normalised:
+            raise InputError("the network's tables are not probabilities")
+        self.network.positions(self.given)
+        seen = set(map(self.network.index, self.given))
+        for name in self.explained:
+            if self.network.index(name) in seen:
+                raise InputError(f"{name!r} is to be explained twice, or is also observed")
+            seen.add(self.network.index(name))
+
+
+@dataclass(frozen=True)
+class MAP(_Explanation):
+    """Is there an assignment h to the variables `over` with Pr(h, e) > threshold?"""
+
+    network: Network
+    over: tuple[str, ...]
+    threshold: Fraction
+    given: Mapping[str, State] = field(default_factory=dict)
+
+    @property
+    def explained(self) -> tuple[str, ...]:
+        return (self.over,) if isinstance(self.over, str) else tuple(self.over)
+
+
+@dataclass(frozen=True)
+class MPE(_Explanation):
+    """Is there an assignment h to all unobserved variables with Pr(h, e) > threshold?"""
+
+    network: Network
+    threshold: Fraction
+    given: Mapping[str, State] = field(default_factory=dict)
