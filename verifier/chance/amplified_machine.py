@@ -12,14 +12,14 @@ from functools import lru_cache
 from itertools import product
 
 from verifier.model.errors import InputError
-from verifier.model.machine import Machine, Transition, compound_name, fresh_name
+from verifier.model.machine import Machine, Transition, Word, compound_name, fresh_name
 
 # A name with no colon is none of the compound names below.
 _ACCEPT, _REJECT = "accept", "reject"
 
 
 def clocked(machine: Machine, steps: int) -> Machine:
-    """The machine that counts its steps and rejects after so many: the lemmas need one that halts."""
+    """The machine that rejects after so many steps, since the lemmas speak of one that halts."""
 
     def at(state: str, step: int) -> str:
         return _ACCEPT if state == machine.accept else compound_name(state, step)
@@ -37,20 +37,23 @@ def clocked(machine: Machine, steps: int) -> Machine:
     return Machine(at(machine.start, 0), _ACCEPT, machine.blank, transitions)
 
 
-def with_coins(machine: Machine, coins: int) -> Machine:
-    """Lemma 8's machine. It turns an acceptance into a rejection with probability 2^-coins."""
-    return _continued(machine, _tossing(machine.symbols, _positive(coins)))
+def with_coins(machine: Machine, coins: int, inputs: Word = ()) -> Machine:
+    """Lemma 8's machine. It turns an acceptance into a rejection with probability 2^-coins.
+
+    `inputs` are symbols that may be on the tape although no transition names them.
+    """
+    return _continued(machine, _tossing(machine.alphabet(inputs), _positive(coins)))
 
 
-def with_counter(machine: Machine, coins: int) -> Machine:
+def with_counter(machine: Machine, coins: int, inputs: Word = ()) -> Machine:
     """Lemma 14's machine: the same effect, with a counter on the tape and O(log coins) states."""
-    digits = counter_digits(machine)
-    return _continued(machine, _counting(machine.symbols, digits, _positive(coins)))
+    symbols = machine.alphabet(inputs)
+    return _continued(machine, _counting(symbols, counter_digits(symbols), _positive(coins)))
 
 
-def counter_digits(machine: Machine) -> tuple[str, str]:
+def counter_digits(symbols: Word) -> tuple[str, str]:
     """The two new symbols in which `with_counter` writes its counter."""
-    return fresh_name("#0", machine.symbols), fresh_name("#1", machine.symbols)
+    return fresh_name("#0", symbols), fresh_name("#1", symbols)
 
 
 def _positive(coins: int) -> int:

@@ -203,22 +203,21 @@ def coins_for(choices: int) -> int:
 
 def coins_spent(
     machine: Machine, steps: int, word: str | Iterable[str] = ()
-) -> Iterator[tuple[Configuration | None, int]]:
-    """Each configuration that a step can lead to, with the most coins spent on the way there.
+) -> Iterator[dict[Configuration | None, int]]:
+    """At the start and after each step: the configurations, with the most coins spent on the way.
 
-    None stands for having left the tape. The first is the initial configuration.
+    None stands for having left the tape. A path appears for the last time where it halts.
     """
-    layer = {initial(machine, word): 0}
-    yield from layer.items()
+    layer: dict[Configuration | None, int] = {initial(machine, word): 0}
     for _ in range(steps):
-        following: dict[Configuration | None, int] = {}
-        for current, coins in layer.items():
+        yield layer
+        previous, layer = layer, {}
+        for current in filter(None, previous):
             choices = options(machine, current)
-            spent = coins + coins_for(len(choices))
+            spent = previous[current] + coins_for(len(choices))
             for transition in choices:
                 successor = follow(machine, current, transition)
-                following[successor] = max(spent, following.get(successor, 0))
-        yield from following.items()
-        layer = {current: coins for current, coins in following.items() if current}
+                layer[successor] = max(spent, layer.get(successor, 0))
         if not layer:
-            return
+            break
+    yield layer

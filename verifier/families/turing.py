@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
+from math import comb
 from random import Random
+from typing import TypeAlias
 
 from verifier.model.errors import InputError
 from verifier.model.machine import SHIFTS, Machine, Transition, Word
+from verifier.sweeping.family import Family, Listing
+
+# The number of working states and the number of symbols.
+Shape: TypeAlias = tuple[int, int]
+_Code: TypeAlias = tuple[Shape, tuple[tuple[int, ...], ...], Word]
 
 ACCEPT = "acc"
 BLANK = "_"
-# Pairs (working states, symbols): the shapes with two pairs of a state and a symbol.
+# The shapes with two pairs of a state and a symbol.
 SMALL_SHAPES = ((2, 1), (1, 2))
 
 
@@ -21,7 +29,18 @@ def _names(states: int, symbols: int) -> tuple[list[str], list[str]]:
     return [f"q{i}" for i in range(states)], [BLANK, *map(str, range(1, symbols))]
 
 
-def machines(states: int, symbols: int, branching: int = 2) -> Iterator[Machine]:
+@lru_cache(maxsize=16)
+def _menus(states: int, symbols: int) -> list[list[Transition]]:
+    """The transitions that each pair of a state and a symbol may have."""
+    working, alphabet = _names(states, symbols)
+    menus = []
+    for number, (state, read) in enumerate(product(working, alphabet)):
+        effects = [*product(working, alphabet, SHIFTS), (ACCEPT, read, "LR"[number % 2])]
+        menus.append([Transition(state, read, *effect) for effect in effects])
+    return menus
+
+
+def machines(states: int, symbols: int, branching: int = 2) -> Family[Machine]:
     """Every machine with so many working states and symbols, fewest transitions first.
 
     Each pair of a state and a symbol has a multiset of at most `branching` transitions, perhaps
@@ -31,25 +50,48 @@ def machines(states: int, symbols: int, branching: int = 2) -> Iterator[Machine]
     >>> sum(1 for _ in machines(2, 1))
     1296
     """
-    working, alphabet = _names(states, symbols)
-    menus = []
-    for number, (state, read) in enumerate(product(working, alphabet)):
-        effects = [*product(working, alphabet, SHIFTS), (ACCEPT, read, "LR"[number % 2])]
-        menus.append([Transition(state, read, *effect) for effect in effects])
-    counts = product(range(branching + 1), repeat=len(menus))
-    for sizes in sorted(counts, key=lambda sizes: (sum(sizes), max(sizes))):
-        for chosen in product(*map(combinations_with_replacement, menus, sizes)):
-            yield Machine(working[0], ACCEPT, BLANK, sum(chosen, ()))
+    return machines_with_inputs(branching, 0, [(states, symbols)]).map(lambda pair: pair[0])
 
 
-def small_machines(branching: int = 2, length: int = 0) -> Iterator[tuple[Machine, Word]]:
-    """Every machine of the small shapes, on every input of at most `length` non-blank symbols."""
-    for states, symbols in SMALL_SHAPES:
-        letters = _names(states, symbols)[1][1:]
-        words = [word for size in range(length + 1) for word in product(letters, repeat=size)]
-        for word in words:
-            for machine in machines(states, symbols, branching):
-                yield machine, word
+def machines_with_inputs(
+    branching: int = 2, length: int = 0, shapes: Sequence[Shape] = SMALL_SHAPES
+) -> Family[tuple[Machine, Word]]:
+    """The `machines` of these shapes, each on every input of at most `length` non-blank symbols."""
+    if branching < 0 or length < 0:
+        raise InputError("the branching and the length of an input are whole numbers from 0 up")
+
+    def codes() -> Iterator[_Code]:
+        for shape in shapes:
+            menus = [range(len(menu)) for menu in _menus(*shape)]
+            counts = product(range(branching + 1), repeat=len(menus))
+            for sizes in sorted(counts, key=lambda sizes: (sum(sizes), max(sizes))):
+                for chosen in product(*map(combinations_with_replacement, menus, sizes)):
+                    yield from ((shape, chosen, word) for word in _words(shape[1], length))
+
+    count = sum(
+        comb(3 * states * symbols + 1 + branching, branching) ** (states * symbols)
+        * sum((symbols - 1) ** size for size in range(length + 1))
+        for states, symbols in shapes
+    )
+    listed = " or ".join(map(str, shapes))
+    inputs = f"inputs of length up to {length}" if length else "the empty input"
+    scope = (
+        f"every machine with (working states, symbols) = {listed} "
+        f"and branching up to {branching}, on {inputs}"
+    )
+    return Family(Listing("labelled", codes, _decoded, count, scope))
+
+
+def _words(symbols: int, length: int) -> Iterator[Word]:
+    letters = _names(1, symbols)[1][1:]
+    return (word for size in range(length + 1) for word in product(letters, repeat=size))
+
+
+def _decoded(code: _Code, _: Random) -> tuple[Machine, Word]:
+    shape, chosen, word = code
+    pairs = zip(_menus(*shape), chosen, strict=True)
+    transitions = [menu[number] for menu, numbers in pairs for number in numbers]
+    return Machine("q0", ACCEPT, BLANK, transitions), word
 
 
 def random_machine(

@@ -79,6 +79,10 @@ class Machine:
         """The most transitions that one step chooses among."""
         return max(map(len, self.choices.values()), default=0)
 
+    def alphabet(self, word: Word) -> tuple[str, ...]:
+        """Every symbol that can be on the tape when the input is this word."""
+        return tuple(sorted({*self.symbols, *word}))
+
     def word(self, given: str | Iterable[str]) -> Word:
         """An input as symbols. Text has one per character, or longer ones between commas."""
         if not isinstance(given, str):
