@@ -8,7 +8,12 @@ from .chance.planted_clique import planted_posterior as planted_posterior
 from .chance.planted_clique import pseudo_expectation as pseudo_expectation
 from .claims.auditing import audit as audit
 from .formats.files import load as load
+from .formats.files import load_cnf as load_cnf
+from .formats.files import load_evidence as load_evidence
+from .formats.files import load_graph as load_graph
 from .formats.files import save as save
+from .formats.peers import from_pgmpy as from_pgmpy
+from .formats.peers import from_pyagrum as from_pyagrum
 from .inference.explanation import explain as explain
 from .inference.factorisation import factorise as factorise
 from .inference.independence import check_independence as check_independence

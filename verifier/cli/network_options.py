@@ -1,10 +1,11 @@
-"""The options of every command that reads a network."""
+"""The options of every command that reads or writes a network."""
 
 from __future__ import annotations
 
 import argparse
 from typing import TYPE_CHECKING
 
+from verifier.cli.arguments import positive_integer
 from verifier.formats.files import PARENT_ORDERS, load
 
 if TYPE_CHECKING:
@@ -19,6 +20,15 @@ def add_network_options(parser: argparse.ArgumentParser) -> None:
         "--parent-order",
         choices=PARENT_ORDERS,
         help="how UAI and XDSL tables run: last parent fastest (standard) or first (agrum)",
+    )
+
+
+def add_digits(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--digits",
+        type=positive_integer,
+        metavar="N",
+        help="round to N decimal places, keeping sums of 1, zeros and non-zeros",
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from verifier.formats.builder import Draft, NetworkBuilder, capped_product
+from verifier.formats.builder import Draft, NetworkBuilder, capped_product, not_discrete
 from verifier.formats.scanner import Scanner
 from verifier.formats.text import blanked, counted, located, whole_number
 from verifier.model.errors import InputError
@@ -45,7 +45,6 @@ def read_bif(text: str, *, strict: bool = False) -> Network:
     scanner = Scanner("".join(_without_comments(text)) if "//" in text or "/*" in text else text)
     builder = NetworkBuilder(strict=strict)
     blocks: list[_Block] = []
-    declared = False
     while not scanner.done:
         line = scanner.line
         if match := scanner.take(_PROBABILITY):
@@ -53,14 +52,11 @@ def read_bif(text: str, *, strict: bool = False) -> Network:
         elif match := scanner.take(_VARIABLE):
             name = match[1].strip('"')
             builder.declare(name, _states(scanner, name, line), line)
-            declared = True
         elif scanner.take(_NETWORK):
             while not scanner.take(_CLOSE):
                 scanner.expect(_PROPERTY, "a property or }")
         else:
             raise scanner.unexpected("`variable NAME {` or `probability ( NAME | PARENTS ) {`")
-    if not declared:
-        raise InputError("the file declares no variable")
     known_keys: dict[object, dict[str, Key]] = {}
     for block in blocks:
         with located(line=block.line):
@@ -118,7 +114,7 @@ def _states(scanner: Scanner, name: str, line: int) -> list[str]:
                 declared = counted(count, "state")
                 raise InputError(f"{name!r} declares {declared} and lists {len(states)}", line=line)
         elif match := scanner.take(_OTHER_TYPE):
-            raise InputError(f"{name!r} is {match[1]}; only discrete variables are read", line=line)
+            raise not_discrete(name, match[1]).at(line=line)
         else:
             scanner.expect(_PROPERTY, "`type discrete [ n ] { states };`, a property or }")
     return states or []

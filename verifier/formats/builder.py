@@ -17,6 +17,7 @@ from verifier.model.variable import Variable
 
 # Rows and states that a file implies without writing them out: wildcards, uniform tables.
 MAX_IMPLIED = 2_000_000
+ASTRONOMICAL = 10**18
 
 
 class Declaration(NamedTuple):
@@ -43,13 +44,15 @@ class NetworkBuilder:
         self.notes: list[str] = []
         self._declared: dict[str, Declaration] = {}
         self._defined: dict[str, Variable] = {}
-        self._tables: dict[str, Table] = {}
+        self._rows_read: dict[str, Iterable[Row]] = {}
         self._shared: dict[Hashable, Table] = {}
         self._implied = 0
 
     def declare(self, name: str, states: Iterable[State], line: int | None = None) -> None:
         listed = tuple(states)
         positions = {str(state): position for position, state in enumerate(listed)}
+        if not name:
+            raise InputError("a variable has an empty name", line=line)
         if name in self._declared:
             raise InputError(f"two variables are named {name!r}", line=line)
         if not listed:
@@ -69,12 +72,13 @@ class NetworkBuilder:
         read = self.rows.factor if factor else self.rows.distribution
         return Draft(self[name], [self[parent] for parent in parents], read)
 
-    def define(self, draft: Draft, table: Table | None = None) -> None:
-        """Give a variable the rows of its draft, or a table that was made in another way."""
+    def define(self, draft: Draft, table: Table | None = None, source: Iterable[Row] = ()) -> None:
+        """Give a variable the rows of its draft, or a table that follows from the `source` rows."""
         name, states, _, _ = draft.child
         if name in self._defined:
             raise InputError(f"{name!r} has two tables")
-        table = self._tables[name] = self.shared(table or draft.table())
+        table = self.shared(table or draft.table())
+        self._rows_read[name] = source or table.known_rows()
         self._defined[name] = Variable(name, states, [p.name for p in draft.parents], table)
 
     def shared(self, table: Table) -> Table:
@@ -91,10 +95,12 @@ class NetworkBuilder:
             )
 
     def build(self, factors: Iterable[Factor] = ()) -> Network:
+        if not self._declared:
+            raise InputError("the file declares no variable")
         for name, declaration in self._declared.items():
             if name not in self._defined:
                 raise InputError(f"{name!r} has no table", line=declaration.line)
-        rescaled = self.rows.notes({name: self._tables[name].known_rows() for name in self._tables})
+        rescaled = self.rows.notes(self._rows_read)
         variables = map(self._defined.__getitem__, self._declared)
         return Network(variables, factors=factors, notes=[*self.notes, *rescaled])
 
@@ -192,7 +198,11 @@ class Draft:
         return f"({', '.join(labels)})"
 
 
-ASTRONOMICAL = 10**18
+def not_discrete(name: str, kind: str) -> InputError:
+    return InputError(
+        f"{name!r} is a node of the type {kind!r}, which cannot be represented;"
+        " only Bayesian networks of discrete chance nodes are read"
+    )
 
 
 def capped_product(sizes: Sequence[int]) -> int:

@@ -108,12 +108,15 @@ def load_cnf(path: FilePath) -> tuple[CNF, list[str]]:
         return read_cnf(decode(_open(path, "cnf")[0]))
 
 
-def load_evidence(path: FilePath, network: Network) -> dict[str, State]:
-    """The observations in a UAI evidence file, or in a JSON object of variables and states."""
+def load_evidence(path: FilePath, network: Network, sample: int | None = None) -> dict[str, State]:
+    """The observations in a UAI evidence file, or in a JSON object of variables and states.
+
+    Some UAI files hold several samples of evidence; `sample` chooses one, counting from 1.
+    """
     from verifier.formats.evidence import read_evidence
 
     with located(file=path):
-        return read_evidence(read_text(path), network)
+        return read_evidence(read_text(path), network, sample)
 
 
 def save(network: Network, path: FilePath, *, digits: int | None = None) -> list[str]:

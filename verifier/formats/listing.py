@@ -28,7 +28,7 @@ def all_rows(table: Table, name: str) -> list[Row]:
 
 
 def with_default(table: Table, name: str) -> tuple[dict[Key, Row], Row] | None:
-    """The exceptions and the default row, if the table has one or a rule nearly always gives one."""
+    """The exceptions and the default row, if there is one or a rule nearly always gives one."""
     if isinstance(table, DefaultTable):
         return dict(table.listed), table.default
     if isinstance(table, ListedTable):

@@ -92,7 +92,7 @@ def write_json(network: Network) -> str:
             members.append(f'  "{key}": [\n{items}\n  ]')
         else:
             members.append(f'  "{key}": {json.dumps(value)}')
-    return "{\n" + ",\n".join(members) + "\n}\n"
+    return "{\n" + ",\n".join(members) + "\n}"
 
 
 def network_from_json(data: Any, *, strict: bool = False) -> Network:
@@ -104,18 +104,20 @@ def network_from_json(data: Any, *, strict: bool = False) -> Network:
     normalised = data.get("normalised", True)
     if not isinstance(normalised, bool):
         raise InputError('"normalised" is true or false')
+    if data["variables"] == [] and not data.get("factors"):
+        return Network([])
     builder = NetworkBuilder(strict=strict)
     for number, entry in enumerate(_list(data["variables"], '"variables"'), 1):
         optional = ["parents", *_TABLE_KEYS, "like", "comment"]
         _object(entry, f"variable number {number}", ["name", "states"], optional)
-        name = _label(entry["name"])
+        name = label_from_json(entry["name"])
         states = _list(entry["states"], f'"states" of {name!r}')
         builder.declare(
-            name, [s if type(s) is int and abs(s) < 2**63 else _label(s) for s in states]
+            name, [s if type(s) is int and abs(s) < 2**63 else label_from_json(s) for s in states]
         )
     tables: dict[str, Table] = {}
     for entry in data["variables"]:
-        name = _label(entry["name"])
+        name = label_from_json(entry["name"])
         parents = _labels(entry.get("parents", []), f'"parents" of {name!r}')
         draft = builder.draft(name, parents, factor=not normalised)
         tables[name] = _like(entry, tables) if "like" in entry else _table(builder, draft, entry)
@@ -130,7 +132,7 @@ def _check_format(data: Any) -> None:
 
 
 def _like(entry: dict[str, Any], tables: dict[str, Table]) -> Table:
-    model = _label(entry["like"])
+    model = label_from_json(entry["like"])
     if model not in tables or any(key in entry for key in _TABLE_KEYS):
         raise InputError(
             f'variable {entry["name"]!r}: "like" names an earlier variable, in place of a table'
@@ -201,7 +203,7 @@ def _entry_text(entry: Any) -> str:
     raise InputError('a probability is a number, or a string such as "1/3" or "1 - p"')
 
 
-def _label(value: Any) -> str:
+def label_from_json(value: Any) -> str:
     """The text of a name or a state. People write states as numbers and as true and false too."""
     if isinstance(value, bool):
         return json.dumps(value)
@@ -215,7 +217,7 @@ def _label(value: Any) -> str:
 
 
 def _labels(values: Any, what: str) -> list[str]:
-    return list(map(_label, _list(values, what)))
+    return list(map(label_from_json, _list(values, what)))
 
 
 def _list(value: Any, what: str) -> list[Any]:

@@ -1,0 +1,89 @@
+"""Evidence files: a JSON object of variables and states, or either of UAI's two forms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from verifier.formats.network_json import label_from_json
+from verifier.formats.text import counted, parse_json
+from verifier.formats.words import Words
+from verifier.model.errors import InputError
+from verifier.model.network import Network
+from verifier.model.row import State
+
+_JSON_OPENING = re.compile(r"(?:\s++|#.*+)*+[{[/]")
+
+
+def read_evidence(text: str, network: Network, sample: int | None = None) -> dict[str, State]:
+    if _JSON_OPENING.match(text):
+        samples = [_from_json(parse_json(text), network)]
+    else:
+        samples = [_observations(record, network) for record in _uai_records(Words(text))]
+    if (sample is None and len(samples) > 1) or not 1 <= (sample or 1) <= len(samples):
+        raise InputError(
+            f"the file holds {counted(len(samples), 'sample')} of evidence;"
+            " choose one with --sample N, counting from 1"
+        )
+    return samples[(sample or 1) - 1]
+
+
+def _from_json(data: Any, network: Network) -> dict[str, State]:
+    if not isinstance(data, dict):
+        raise InputError('evidence is one object of variables and states, like {"wet": "yes"}')
+    evidence = {}
+    for name, state in data.items():
+        variable, label = network[name], label_from_json(state)
+        if isinstance(state, bool) and label not in variable.labels:
+            label = next((own for own in variable.labels if own.lower() == label), label)
+        evidence[name] = variable.states[variable.position(label)]
+    return evidence
+
+
+def _uai_records(words: Words) -> list[Sequence[int]]:
+    """A record is a count and so many pairs. The form of 2010 puts a count of records first."""
+    numbers = [words.number("the number of observations, or a JSON object")]
+    numbers += [words.number("the index of a variable or a state") for _ in range(words.left)]
+    plain, several = _records(numbers, 1), _records(numbers[1:], numbers[0])
+    if plain and several:
+        lengths = [len(line) for line in words.lines if line]
+        if lengths == [1, *(len(record) + 1 for record in several)]:
+            return several
+        if any(length % 2 for length in lengths[1:]):
+            raise InputError(
+                "the numbers can be read as one sample or as several; write one sample on one"
+                " line, or else the count of samples and each sample on a line of its own"
+            )
+    if records := plain or several:
+        return records
+    raise InputError(
+        f"the count {numbers[0]} does not fit the {counted(len(numbers) - 1, 'number')} after it;"
+        " UAI evidence is a count, then so many pairs of a variable and its state"
+    )
+
+
+def _records(numbers: Sequence[int], count: int) -> list[Sequence[int]]:
+    """The pairs of each record, or nothing unless the numbers are exactly `count` records."""
+    records: list[Sequence[int]] = []
+    start = 0
+    while start < len(numbers):
+        end = start + 1 + 2 * numbers[start]
+        records.append(numbers[start + 1 : end])
+        start = end
+    return records if start == len(numbers) and len(records) == count else []
+
+
+def _observations(pairs: Sequence[int], network: Network) -> dict[str, State]:
+    evidence: dict[str, State] = {}
+    for index, position in zip(pairs[::2], pairs[1::2], strict=True):
+        if index >= len(network):
+            raise InputError(f"no variable {index}; they run from 0 to {len(network) - 1}")
+        variable = network.variables[index]
+        if position >= len(variable.states):
+            last = len(variable.states) - 1
+            raise InputError(f"variable {index} has no state {position}; they run from 0 to {last}")
+        state = variable.states[position]
+        if evidence.setdefault(variable.name, state) != state:
+            raise InputError(f"variable {index} is observed in two different states")
+    return evidence

@@ -1,0 +1,121 @@
+"""Reading GeNIe's XDSL: chance, deterministic and noisy-MAX nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate, islice, pairwise
+from math import prod
+
+from verifier.formats.axes import ParentOrder
+from verifier.formats.builder import Draft, NetworkBuilder, in_rows, not_discrete
+from verifier.formats.text import counted, located, whole_number
+from verifier.formats.xml_tree import Document, Element
+from verifier.model.errors import InputError
+from verifier.model.network import Network
+from verifier.model.row import Row
+from verifier.model.table import RuleTable
+
+_CONTENT = {
+    "cpt": ["probabilities"],
+    "deterministic": ["resultingstates"],
+    "noisymax": ["strengths", "parameters"],
+}
+
+
+def read_xdsl(
+    document: Document, *, strict: bool = False, parent_order: str | None = None
+) -> Network:
+    root = document.root
+    nodes = root.one("nodes").children
+    for node in nodes:
+        if node.tag not in _CONTENT:
+            raise not_discrete(node.attributes.get("id", ""), node.tag).at(line=node.line)
+    for dynamic in root.all("dynamic") or [n for n in nodes if "dynamic" in n.attributes]:
+        raise InputError("this is a dynamic network; unroll it in GeNIe first", line=dynamic.line)
+    builder = NetworkBuilder(strict=strict)
+    builder.notes += [
+        f"ignored <{tag}>, which is no part of the network"
+        for tag in dict.fromkeys(child.tag for child in root.children)
+        if tag not in ("nodes", "extensions", "properties")
+    ]
+    for node in nodes:
+        node.allow(["state", "parents", "property", *_CONTENT[node.tag]])
+        states = [state.attribute("id") for state in node.all("state")]
+        builder.declare(node.attribute("id"), states, node.line)
+    order = ParentOrder(parent_order, "it names aGrUM" if _names_agrum(document) else None)
+    for node in nodes:
+        with located(line=node.line):
+            _define(builder, node, order)
+    return builder.build()
+
+
+def _names_agrum(document: Document) -> bool:
+    programs = [
+        program.attributes.get("app", "")
+        for extensions in document.root.all("extensions")
+        for program in extensions.children
+    ]
+    return any("agrum" in text.lower() for text in (*document.comments, *programs))
+
+
+def _define(builder: NetworkBuilder, node: Element, order: ParentOrder) -> None:
+    parents = node.optional("parents")
+    draft = builder.draft(node.attribute("id"), parents.text.split() if parents else [])
+    if node.tag == "noisymax":
+        builder.define(draft, *_noisy_max(draft, node))
+        return
+    if node.tag == "cpt":
+        words = node.one("probabilities").text.split()
+        draft.check_count(len(words), draft.width, "number")
+        draft.add_rows(order.standard(in_rows(words, draft.width), draft.shape))
+    else:
+        results = list(map(draft.child.position, node.one("resultingstates").text.split()))
+        builder.imply(len(set(results)) * draft.width)
+        rows = {
+            result: Row(tuple(int(state == result) for state in range(draft.width)), 1)
+            for result in set(results)
+        }
+        draft.add_rows([rows[result] for result in results])
+    builder.define(draft)
+
+
+def _noisy_max(draft: Draft, node: Element) -> tuple[RuleTable, list[Row]]:
+    """The table, as a rule that allows any number of parents, and the parameters behind it."""
+    words = node.one("parameters").text.split()
+    needed = (sum(draft.shape) + 1) * draft.width
+    if len(words) != needed:
+        raise draft.error("", f"{counted(len(words), 'parameter')}, where it needs {needed:,}")
+    texts = in_rows(words, draft.width)
+    parameters = [draft.row(text, f"parameter row {n}") for n, text in enumerate(texts, 1)]
+    rows = iter(parameters)
+    causes = [
+        dict(zip(strengths, islice(rows, len(strengths)), strict=True))
+        for strengths in _strengths(draft, node.optional("strengths"))
+    ]
+    rule = partial(_strongest_effect, causes, next(rows))
+    return RuleTable(rule, list(map(range, draft.shape)), range(draft.width)), parameters
+
+
+def _strengths(draft: Draft, element: Element | None) -> list[list[int]]:
+    """Each parent's states in the order in which the parameters list them."""
+    natural = [list(range(size)) for size in draft.shape]
+    if element is None:
+        return natural
+    numbers = iter([whole_number(word, "the index of a state") for word in element.text.split()])
+    orders = [list(islice(numbers, size)) for size in draft.shape]
+    if list(map(sorted, orders)) != natural or list(numbers):
+        raise draft.error("", "<strengths> must list the indices of each parent's states once")
+    return orders
+
+
+def _strongest_effect(causes: Sequence[dict[int, Row]], leak: Row, *states: int) -> Row:
+    """The distribution of the strongest of independent effects, the strongest state being first.
+
+    The child is in state j or a weaker one exactly when every effect is.
+    """
+    effects = [leak, *map(dict.__getitem__, causes, states)]
+    tails = [accumulate(reversed(effect.weights), initial=0) for effect in effects]
+    at_most = [prod(column) for column in zip(*tails, strict=True)]
+    weights = [wider - narrower for narrower, wider in pairwise(at_most)]
+    return Row.scaled(weights[::-1], at_most[-1])
