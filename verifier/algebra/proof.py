@@ -67,7 +67,7 @@ Refutation: TypeAlias = tuple[Split | Contradiction, ...]
 
 
 def facts_of(relation: Relation) -> list[Fact]:
-    """Facts that hold together exactly where the relation does, among points where it is defined."""
+    """Facts that hold together exactly where the relation does, wherever it is defined."""
     p = relation.cleared
     if relation.operator == "=":
         return [Fact(p, False), Fact(-p, False)]
@@ -78,7 +78,7 @@ def facts_of(relation: Relation) -> list[Fact]:
 
 @dataclass(frozen=True)
 class Statement:
-    """At every real point where all of `region` holds, all of `conclusions` are defined and hold."""
+    """At every real point where `region` holds, all of `conclusions` are defined and hold."""
 
     conclusions: tuple[Relation, ...]
     region: tuple[Relation, ...] = ()

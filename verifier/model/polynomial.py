@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias, final
@@ -36,6 +36,12 @@ def monomial_degree(monomial: Monomial) -> int:
 
 def reciprocal(monomial: Monomial) -> Monomial:
     return tuple((name, -power) for name, power in monomial)
+
+
+def content(values: Collection[Coefficient]) -> Coefficient:
+    """The positive number that leaves coprime integers when it is divided out."""
+    common = gcd(*(value.numerator for value in values)) or 1
+    return mpq(common, lcm(*(value.denominator for value in values)))
 
 
 @lru_cache(maxsize=2**14)
@@ -101,10 +107,7 @@ class Polynomial(Symbolic):
 
     @property
     def content(self) -> Coefficient:
-        """The positive number that leaves coprime integer coefficients when divided out."""
-        values = self.terms.values()
-        common = gcd(*(value.numerator for value in values)) or 1
-        return mpq(common, lcm(*(value.denominator for value in values)))
+        return content(self.terms.values())
 
     def sorted_terms(self) -> list[tuple[Monomial, Fraction]]:
         """The terms, leading one first."""

@@ -1,0 +1,97 @@
+"""Use an equation that is linear in some symbol to remove that symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import cast
+
+from verifier.algebra.cells import UNIT
+from verifier.algebra.proof import Fact, Term
+from verifier.algebra.steps import (
+    Answer,
+    Equation,
+    Search,
+    by_sign,
+    opposites,
+    symbols_of,
+    with_sum,
+)
+from verifier.model.polynomial import ONE, Coefficient, Monomial, Polynomial
+
+# Removing a symbol multiplies degrees, and past this no tactic could use the result.
+HIGHEST_DEGREE = 100
+
+
+def by_elimination(search: Search, facts: Sequence[Fact]) -> Answer:
+    highest = max(fact.polynomial.degree for fact in facts)
+    choices = [
+        (equation, name, parts[1])
+        for equation in opposites(facts)
+        for name in equation.plus.polynomial.symbols
+        if len(parts := _by_power(equation.plus.polynomial, name)) == 2
+        and (equation.plus.polynomial.degree - 1) * highest <= HIGHEST_DEGREE
+    ]
+    if not choices:
+        return None
+    equation, name, slope = min(choices, key=lambda c: (c[2].degree, c[0].plus.polynomial.degree))
+    others = [fact for fact in facts if fact not in equation]
+
+    def solved(positive: Fact) -> Answer:
+        return _substituted(search, others, equation, name, positive)
+
+    if slope.is_constant:
+        return solved(UNIT)
+    return by_sign(slope, solved, lambda flat: _without_slope(search, others, equation, name, flat))
+
+
+def _by_power(polynomial: Polynomial, name: str) -> list[Polynomial]:
+    """The coefficients of 1, x, x^2, ..., which are polynomials in the other symbols."""
+    parts: dict[int, dict[Monomial, Coefficient]] = {}
+    for monomial, value in polynomial.terms.items():
+        powers = dict(monomial)
+        power = powers.pop(name, 0)
+        parts.setdefault(power, {})[tuple(powers.items())] = value
+    return [Polynomial(parts.get(power, {})) for power in range(max(parts) + 1)]
+
+
+def _substituted(
+    search: Search, facts: Sequence[Fact], equation: Equation, name: str, positive: Fact
+) -> Answer:
+    """With a x + b = 0 and `positive` a multiple of a, each fact times its power loses x."""
+    offset, slope = _by_power(equation.plus.polynomial, name)
+    ratio = positive.polynomial.leading[1] / slope.leading[1]
+    scaled_root = -offset * ratio
+    lemmas, remaining = [], []
+    for fact in facts:
+        search.deadline.check()
+        parts = _by_power(fact.polynomial, name)
+        degree = len(parts) - 1
+        image = Polynomial.sum(
+            part * scaled_root**k * positive.polynomial ** (degree - k)
+            for k, part in enumerate(parts)
+        )
+        remaining.append(Fact(image, fact.strict))
+        if degree:
+            change = image - fact.polynomial * positive.polynomial**degree
+            multiplier = cast(Polynomial, change.divided_by(equation.plus.polynomial))
+            scaled = Term(1, (fact,) + (() if positive is UNIT else (positive,) * degree))
+            lemmas.append((remaining[-1], [scaled, *equation.times(multiplier)]))
+    answer = search.settle([positive, *remaining])
+    if isinstance(answer, dict):
+        point = dict.fromkeys(symbols_of([*facts, *equation]), Fraction(0)) | answer
+        return point | {name: -offset.evaluate(point) / slope.evaluate(point)}
+    for fact, terms in lemmas:
+        answer = with_sum(fact, terms, answer)
+    return answer
+
+
+def _without_slope(
+    search: Search, facts: Sequence[Fact], equation: Equation, name: str, flat: Equation
+) -> Answer:
+    """With a = 0, the equation a x + b = 0 says that b = 0."""
+    symbol = Polynomial.symbol(name)
+    rest = Equation.of(_by_power(equation.plus.polynomial, name)[0])
+    answer = search.settle([*facts, *flat, *rest])
+    answer = with_sum(rest.plus, equation.times(ONE) + flat.times(-symbol), answer)
+    return with_sum(rest.minus, equation.times(-ONE) + flat.times(symbol), answer)
