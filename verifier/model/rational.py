@@ -35,7 +35,7 @@ class _LowestTerms(NamedTuple):
 numbers.Rational.register(_LowestTerms)
 
 
-def ratio(numerator: int, denominator: int) -> Fraction:
+def ratio(numerator: int | Fraction, denominator: int | Fraction) -> Fraction:
     """`Fraction(numerator, denominator)`, quick at any length and made of Python integers."""
     reduced = mpq(numerator, denominator)
     lowest = _LowestTerms(int(reduced.numerator), int(reduced.denominator))

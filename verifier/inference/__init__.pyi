@@ -1,0 +1,10 @@
+from .explanation import Explanation as Explanation
+from .explanation import explain as explain
+from .explanation import max_weight as max_weight
+from .planning import elimination_order as elimination_order
+from .queries import joint_weight as joint_weight
+from .queries import marginals as marginals
+from .queries import plan as plan
+from .queries import possible as possible
+from .queries import probability as probability
+from .queries import weight as weight

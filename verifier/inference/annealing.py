@@ -1,0 +1,91 @@
+"""Improve a contraction tree by simulated annealing. Floats steer here, and touch no result.
+
+A move turns (A B) C into (A C) B, which changes the cost of two steps only.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from math import log2
+from random import Random
+
+from verifier.inference.tree import Shape, Step, product_nanoseconds, steps_of
+
+SECONDS_PER_MOVE = 2e-6
+# A variable of size s takes about 5 log2(s) bits of a mask, so that counting bits sizes a table.
+_RESOLUTION = 5
+_ENTRIES = [2 ** (count / _RESOLUTION) for count in range(400 * _RESOLUTION)]
+_HOTTEST, _COLDEST = 0.25, 0.02
+
+
+@cache
+def _unit_cost(left_words: int, right_words: int) -> float:
+    return product_nanoseconds(16 * left_words, 16 * right_words)
+
+
+def anneal(shape: Shape, steps: Sequence[Step], moves: int, rng: Random) -> list[Step]:
+    leaves = len(shape.scopes)
+    mask_of = _masks(shape)
+    legs = [sum(map(mask_of.__getitem__, own)) for own in (*shape.scopes, *(s.keep for s in steps))]
+    children = [(0, 0)] * leaves + [(left, right) for left, right, _ in steps]
+    bits = list(shape.bits)
+    cost = [0.0] * leaves
+    for left, right in children[leaves:]:
+        bits.append(bits[left] + bits[right])
+        count = _ENTRIES[min((legs[left] | legs[right]).bit_count(), len(_ENTRIES) - 1)]
+        cost.append(count * _unit_cost(bits[left] >> 4, bits[right] >> 4))
+    inner = range(leaves, len(children))
+    best, best_children = sum(cost), children.copy()
+    sweeps = moves // len(inner) + 1
+    entries, unit_cost, chance = _ENTRIES, _unit_cost, rng.random
+    for sweep in range(sweeps):
+        temperature = _HOTTEST * (_COLDEST / _HOTTEST) ** (sweep / sweeps)
+        for parent in inner:
+            draw = chance()
+            child, c = children[parent]
+            if child < leaves or (draw < 0.5 and c >= leaves):
+                child, c = c, child
+                if child < leaves:
+                    continue
+            a, b = children[child]
+            if draw % 0.5 < 0.25:
+                a, b = b, a
+            joined = legs[a] | legs[c]
+            kept = joined & (legs[b] | legs[parent])
+            length = bits[a] + bits[c]
+            try:
+                lower = entries[joined.bit_count()] * unit_cost(bits[a] >> 4, bits[c] >> 4)
+                upper = entries[(kept | legs[b]).bit_count()] * unit_cost(length >> 4, bits[b] >> 4)
+            except IndexError:
+                continue
+            before = cost[child] + cost[parent]
+            if lower + upper <= before or (lower + upper) * chance() ** temperature < before:
+                children[child], children[parent] = (a, c), (child, b)
+                legs[child], bits[child] = kept, length
+                cost[child], cost[parent] = lower, upper
+        if (total := sum(cost)) < best:
+            best, best_children = total, children.copy()
+    return steps_of(shape, _in_running_order(best_children, leaves))
+
+
+def _masks(shape: Shape) -> dict[int, int]:
+    masks, start = {}, 0
+    for variable, size in shape.sizes.items():
+        width = round(_RESOLUTION * log2(size))
+        masks[variable] = ((1 << width) - 1) << start
+        start += width
+    return masks
+
+
+def _in_running_order(children: list[tuple[int, int]], leaves: int) -> list[tuple[int, int]]:
+    """The pairs renumbered depth first, so that few results wait in memory at once."""
+    downwards, pending = [], [len(children) - 1]
+    while pending:
+        node = pending.pop()
+        if node >= leaves:
+            downwards.append(node)
+            pending += children[node]
+    number = {node: leaves + place for place, node in enumerate(reversed(downwards))}
+    pairs = (children[node] for node in reversed(downwards))
+    return [(number.get(left, left), number.get(right, right)) for left, right in pairs]

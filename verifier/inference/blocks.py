@@ -1,0 +1,221 @@
+"""The part of a table that some domains leave, as an array of integers.
+
+A *domain* is a bit mask of the states that a variable may still take. A table has one for each
+parent, then one for its own variable. What is worked out here is remembered with the table.
+"""
+
+from __future__ import annotations
+
+from itertools import product
+from math import gcd, lcm, prod
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from verifier.inference.event import positions_in
+from verifier.inference.tensor import MACHINE_BITS, SYMBOLIC_BITS, Array, bits_for
+from verifier.model.errors import LimitExceeded
+from verifier.model.row import Row
+from verifier.model.table import DefaultTable, ListedTable, Table
+
+Domains: TypeAlias = tuple[int, ...]
+
+# The most rows that a rule is asked for at once.
+MAX_RULE_ROWS = 2**20
+# Past this, one denominator for the whole table would be far longer than a block needs.
+_LONGEST_DENOMINATOR_BITS = 2048
+_REMEMBERED_ENTRIES = 20_000
+
+
+class Block(NamedTuple):
+    """The numbers `array * numerator / denominator`, over the variables at the places `axes`.
+
+    A variable with one state left has no axis, and a constant block has none at all.
+    """
+
+    axes: tuple[int, ...]
+    array: Array
+    bits: int
+    numerator: int
+    denominator: int
+    positive: bool
+
+
+class _Scaled(NamedTuple):
+    array: Array
+    denominator: int
+
+
+class TableView:
+    """Answers the two questions that simplification asks of a table."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._whole = _whole(table)
+        self._supported: dict[Domains, Domains] = {}
+        self._blocks: dict[Domains, Block] = {}
+        self._room = 0
+        self._nonzero = None if self._whole is None else self._whole.array.astype(bool)
+        self.positive = self._nonzero is not None and bool(self._nonzero.all())
+
+    @staticmethod
+    def of(table: Table) -> TableView:
+        view: TableView | None = table.derived.get(TableView)
+        if view is None:
+            view = table.derived[TableView] = TableView(table)
+        return view
+
+    def supported(self, domains: Domains) -> Domains:
+        """The domains without the states that occur in no entry above zero."""
+        found = self._supported.get(domains)
+        if found is None:
+            self._make_room(1)
+            found = self._supported[domains] = self._find_support(domains)
+        return found
+
+    def block(self, domains: Domains) -> Block:
+        found = self._blocks.get(domains)
+        if found is None:
+            found = _reduced(self._part(domains), domains)
+            self._make_room(found.array.size)
+            self._blocks[domains] = found
+        return found
+
+    def _make_room(self, entries: int) -> None:
+        self._room -= entries + 50
+        if self._room < 0:
+            self._supported.clear()
+            self._blocks.clear()
+            self._room = _REMEMBERED_ENTRIES + (3 * self._whole.array.size if self._whole else 0)
+
+    def _find_support(self, domains: Domains) -> Domains:
+        table = self._table
+        if self._nonzero is not None:
+            return support_of(restricted(self._nonzero, domains), domains)
+        if isinstance(table, DefaultTable):
+            return _support_of_gate(table, domains)
+        return support_of(self._part(domains).array.astype(bool), domains)
+
+    def _part(self, domains: Domains) -> _Scaled:
+        if self._whole is not None:
+            return _Scaled(restricted(self._whole.array, domains), self._whole.denominator)
+        shape = [domain.bit_count() for domain in domains[:-1]]
+        if prod(shape) > MAX_RULE_ROWS and not isinstance(self._table, ListedTable):
+            raise LimitExceeded(f"a rule would have to be run on {prod(shape):,} rows")
+        rows = [self._table.row(key) for key in product(*map(positions_in, domains[:-1]))]
+        array, denominator = _scaled(rows, _common_denominator(rows))
+        kept = [size for size in shape if size > 1]
+        everything = [(1 << size) - 1 for size in kept]
+        array = array.reshape(*kept, self._table.width)
+        return _Scaled(restricted(array, (*everything, domains[-1])), denominator)
+
+
+def restricted(array: Array, domains: Domains) -> Array:
+    """The entries within the domains. An axis with one state left is dropped."""
+    index: list[int | slice] = []
+    gathers = []
+    axis = 0
+    for domain in domains:
+        states = positions_in(domain)
+        if len(states) == 1:
+            index.append(states[0])
+            continue
+        index.append(slice(states[0], states[-1] + 1))
+        if len(states) <= states[-1] - states[0]:
+            gathers.append(([state - states[0] for state in states], axis))
+        axis += 1
+    array = array[*index, ...]
+    for offsets, axis in gathers:
+        array = array.take(offsets, axis)
+    return array
+
+
+def support_of(nonzero: Array, domains: Domains) -> Domains:
+    """What is left of the domains, given which entries of their restricted array are not zero."""
+    count = np.count_nonzero(nonzero)
+    if not count:
+        return (0,) * len(domains)
+    zeros = nonzero.size - count
+    found = list(domains)
+    axis = 0
+    for place, domain in enumerate(domains):
+        if domain & (domain - 1):
+            if zeros * nonzero.shape[axis] >= nonzero.size:  # enough to fill a whole slice
+                others = (*range(axis), *range(axis + 1, nonzero.ndim))
+                occurs = np.logical_or.reduce(nonzero, others).tolist()
+                if False in occurs:
+                    states = zip(positions_in(domain), occurs, strict=True)
+                    found[place] = sum([1 << state for state, seen in states if seen])
+            axis += 1
+    return tuple(found)
+
+
+def _support_of_gate(table: DefaultTable, domains: Domains) -> Domains:
+    """Never looks at the unlisted keys, so it may leave a state that a full search would drop."""
+    found = [0] * len(domains)
+    unlisted = prod([domain.bit_count() for domain in domains[:-1]])
+    for key, row in table.listed.items():
+        if all(domain >> state & 1 for domain, state in zip(domains, key, strict=False)):
+            unlisted -= 1
+            if own := _possible_states(row) & domains[-1]:
+                found[-1] |= own
+                for place, state in enumerate(key):
+                    found[place] |= 1 << state
+    if unlisted and (own := _possible_states(table.default) & domains[-1]):
+        return (*domains[:-1], own | found[-1])
+    return tuple(found)
+
+
+def _possible_states(row: Row) -> int:
+    return sum([1 << state for state, _ in row.support])
+
+
+def _whole(table: Table) -> _Scaled | None:
+    if not isinstance(table, ListedTable) or len(table.shape) >= 31:  # numpy's limit on axes
+        return None
+    denominator = 1
+    for own in {row.denominator for row in table.rows}:
+        denominator = lcm(denominator, own)
+        if denominator.bit_length() > max(_LONGEST_DENOMINATOR_BITS, own.bit_length()):
+            return None
+    array, _ = _scaled(table.rows, denominator)
+    return _Scaled(array.reshape(*table.shape, table.width), denominator)
+
+
+def _common_denominator(rows: list[Row]) -> int:
+    return lcm(*{row.denominator for row in rows})
+
+
+def _scaled(rows: list[Row] | tuple[Row, ...], denominator: int) -> _Scaled:
+    """One line of the array for each row. Rows are often shared, and each is scaled once."""
+    distinct = list(dict(zip(map(id, rows), rows, strict=True)).values())
+    lines = [
+        row.weights if scale == 1 else [weight * scale for weight in row.weights]
+        for row in distinct
+        for scale in [denominator // row.denominator]
+    ]
+    symbolic = any(row.symbolic for row in distinct)
+    wide = symbolic or max(map(max, lines)) >> MACHINE_BITS
+    array = np.array(lines, object if wide else np.int64)
+    if len(distinct) < len(rows):
+        line_of = {id(row): line for line, row in enumerate(distinct)}
+        array = array.take([*map(line_of.__getitem__, map(id, rows))], 0)
+    return _Scaled(array, denominator)
+
+
+def _reduced(part: _Scaled, domains: Domains) -> Block:
+    """Take out the common factor, which keeps every later product shorter."""
+    array, denominator = part
+    axes = tuple([place for place, domain in enumerate(domains) if domain & (domain - 1)])
+    values = set(array.ravel().tolist())
+    if array.dtype == object and not set(map(type, values)) <= {int}:
+        return Block(axes, array, SYMBOLIC_BITS, 1, denominator, positive=False)
+    if len(values) == 1:
+        return Block((), array, 0, values.pop(), denominator, positive=True)
+    common = gcd(*values)
+    bits = bits_for(max(values) // common)
+    if common > 1:
+        array = array // common
+    if bits <= MACHINE_BITS:
+        array = array.astype(np.int64, copy=False)
+    return Block(axes, array, bits, common, denominator, 0 not in values)

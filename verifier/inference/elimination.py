@@ -1,0 +1,80 @@
+"""Variable elimination: the total of a simplified product, and the share of it within an event."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from verifier.inference.event import Event, positions_in
+from verifier.inference.execution import sum_out
+from verifier.inference.settings import Settings
+from verifier.inference.simplify import Product, balanced_product, components
+from verifier.inference.tensor import SYMBOLIC_BITS, Tensor
+from verifier.model.row import Weight, divided
+from verifier.model.symbolic import Symbolic
+
+# A new binary variable. In state 0 it leaves the product alone, and in state 1 it asks the query.
+SELECTOR = -1
+
+
+def total(product: Product, settings: Settings) -> Any:
+    """The sum of the product over all its variables."""
+    sums = [sum_out(group, (), settings).array.item() for group in components(product.tensors)]
+    return scaled(product, [*sums, *free_sizes(product, ())])
+
+
+def free_sizes(product: Product, besides: Collection[int]) -> list[int]:
+    """What summing out the variables that occur in no tensor multiplies by."""
+    bound = {variable for tensor in product.tensors for variable in tensor.scope}.union(besides)
+    return [domain.bit_count() for v, domain in product.domains.items() if v not in bound]
+
+
+def scaled(product: Product, factors: list[Weight]) -> Any:
+    """The factors times the product's constant."""
+    numbers = [factor for factor in factors if not isinstance(factor, Symbolic)]
+    formulas = [factor for factor in factors if isinstance(factor, Symbolic)]
+    weight = prod(formulas, start=int(balanced_product([*product.numerators, *numbers])))
+    return divided(weight, balanced_product(product.denominators))
+
+
+def is_positive(product: Product, tensors: list[Tensor], settings: Settings) -> bool:
+    """Whether these tensors of the product are above zero somewhere, all at once."""
+    if any(tensor.bits >= SYMBOLIC_BITS for tensor in tensors):
+        return all(sum_out(group, (), settings).array.item() for group in components(tensors))
+    doubtful = set(product.with_zeros)
+    # A tensor without zeros cannot matter, and any one alone has survived propagation.
+    groups = components([tensor for tensor in tensors if tensor.scope in doubtful])
+    return all(
+        sum_out([Tensor(t.scope, t.array.astype(bool), 0) for t in group], (), settings).array
+        for group in groups
+        if len(group) > 1 or not group[0].array.any()
+    )
+
+
+def with_selector(product: Product, query: Event) -> tuple[list[Tensor], list[Tensor]]:
+    """The tensors that the query depends on, with those that ask it; and the other tensors."""
+    asking = []
+    for variable, wanted in query.items():
+        states = positions_in(product.domains[variable])
+        array = np.array([[1] * len(states), [wanted >> state & 1 for state in states]], np.int64)
+        if len(states) > 1:
+            asking.append(Tensor((SELECTOR, variable), array, 0))
+        else:
+            asking.append(Tensor((SELECTOR,), array[:, 0], 0))
+    relevant, *others = components([*asking, *product.tensors])
+    return relevant, [tensor for group in others for tensor in group]
+
+
+def shares(product: Product, query: Event, settings: Settings) -> tuple[Weight, Weight]:
+    """Two numbers in the ratio Pr(h, e) to Pr(e), from one pass. Both are 0 if Pr(e) is.
+
+    What is not connected to the query cancels, so it is only shown not to be zero.
+    """
+    relevant, others = with_selector(product, query)
+    if not is_positive(product, others, settings):
+        return 0, 0
+    whole, part = sum_out(relevant, (SELECTOR,), settings).array.tolist()
+    return part, whole

@@ -1,0 +1,62 @@
+"""Inference by the definition: visit every world. The slow twin of every other method."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from verifier.inference.event import Assignment, Event, event_of
+from verifier.model.errors import LimitExceeded
+from verifier.model.network import Network
+from verifier.model.row import State
+from verifier.runtime.limits import Deadline
+
+MAX_WORLDS = 10**10
+
+
+def worlds(
+    network: Network, assignment: Assignment | None = None
+) -> Iterator[tuple[dict[str, State], Any]]:
+    """Each world of positive weight that agrees with the assignment, and its weight."""
+    for world, weight in _worlds(network, event_of(network, assignment), Deadline()):
+        yield {v.name: v.states[world[i]] for i, v in enumerate(network.variables)}, weight
+
+
+def tabulate(
+    network: Network, event: Event, keep: Sequence[int], deadline: Deadline
+) -> dict[tuple[int, ...], Any]:
+    """The weight of the event together with each joint state of the variables `keep`."""
+    free = [size for index, size in enumerate(network.sizes) if index not in event]
+    if deadline.seconds is None and prod(free) > MAX_WORLDS:
+        raise LimitExceeded(
+            f"enumeration could visit about 2^{prod(free).bit_length() - 1} worlds; "
+            "choose another method, or give a time limit to try anyway"
+        )
+    table: dict[tuple[int, ...], Any] = {}
+    for world, weight in _worlds(network, event, deadline):
+        key = tuple(world[index] for index in keep)
+        table[key] = table.get(key, 0) + weight
+    return table
+
+
+def _worlds(
+    network: Network, event: Event, deadline: Deadline
+) -> Iterator[tuple[dict[int, int], Any]]:
+    partial: list[tuple[dict[int, int], Any]] = [({}, Fraction(1))]
+    while partial:
+        deadline.check()
+        world, weight = partial.pop()
+        if len(world) == len(network):
+            for factor in network.factors:
+                *key, last = (world[network.index(name)] for name in factor.scope)
+                weight *= factor.table.row(tuple(key))[last]
+            if weight:
+                yield world, weight
+            continue
+        index = network.order[len(world)]
+        row = network.tables[index].row(tuple(world[p] for p in network.parent_indices[index]))
+        for state, _ in reversed(row.support):
+            if index not in event or event[index] >> state & 1:
+                partial.append((world | {index: state}, weight * row[state]))

@@ -1,0 +1,59 @@
+"""Events, the form that queries and evidence take inside the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from verifier.model.errors import InputError
+from verifier.model.network import Network
+
+# Each named variable takes one state, or any state of a set.
+Assignment: TypeAlias = Mapping[str, Any]
+# For the index of each restricted variable, the positions of its allowed states as a bit mask.
+Event: TypeAlias = dict[int, int]
+
+
+def event_of(network: Network, assignment: Assignment | None) -> Event:
+    if assignment is None:
+        return {}
+    if not isinstance(assignment, dict | Mapping):
+        raise InputError(f'expected a mapping such as {{"rain": "yes"}}, found {assignment!r}')
+    event = {}
+    for name, value in assignment.items():
+        index = network.index(name)
+        variable = network.variables[index]
+        if isinstance(value, set | frozenset | list | tuple) and value not in variable.states:
+            event[index] = sum({1 << variable.position(state) for state in value})
+        else:
+            event[index] = 1 << variable.position(value)
+    return event
+
+
+def both(first: Event, second: Event) -> Event:
+    return first | {index: mask & first.get(index, mask) for index, mask in second.items()}
+
+
+@lru_cache(maxsize=4096)
+def positions_in(mask: int) -> tuple[int, ...]:
+    return tuple(position for position, bit in enumerate(bin(mask)[:1:-1]) if bit == "1")
+
+
+def variables_in_play(network: Network, asked: Iterable[int]) -> list[int]:
+    """The variables that matter to a question about `asked`, in topological order.
+
+    Any other is a leaf whose rows sum to 1, or becomes one, and so sums out to a factor of 1.
+    """
+    found = set(asked)
+    if not network.normalised:
+        found.update(index for index, table in enumerate(network.tables) if not table.normalised)
+        found.update(network.index(name) for factor in network.factors for name in factor.scope)
+    parents = network.parent_indices
+    pending = list(found)
+    for index in pending:
+        for parent in parents[index]:
+            if parent not in found:
+                found.add(parent)
+                pending.append(parent)
+    return [index for index in network.order if index in found]

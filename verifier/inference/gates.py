@@ -1,0 +1,48 @@
+"""A table with a default row and many parents, rewritten as a chain of small ones.
+
+The chain reads the parents one at a time. Its state is the prefix of a listed key that has been
+read so far, or "none", so it is a function of the parents and changes no sum and no maximum.
+"""
+
+from __future__ import annotations
+
+from verifier.inference.tensor import Scope
+from verifier.model.row import Row
+from verifier.model.table import DefaultTable, Key, ListedTable, Table
+
+# Up to this many rows, listing them all is cheaper than the chain.
+WIDE_ROWS = 64
+
+
+def is_wide_gate(table: Table, open_rows: int) -> bool:
+    return isinstance(table, DefaultTable) and open_rows > max(
+        WIDE_ROWS, len(table.shape) * len(table.listed) ** 2
+    )
+
+
+def chain(table: DefaultTable, scope: Scope, first_free: int) -> list[tuple[Scope, Table]]:
+    """Tables with their scopes. All but the last are those of new variables, from `first_free`."""
+    links: list[Table] = table.derived.get(chain) or table.derived.setdefault(chain, _links(table))
+    *parents, child = scope
+    new = range(first_free, first_free + len(parents))
+    scopes = [(parents[0], new[0]), *zip(new, parents[1:], new[1:], strict=False), (new[-1], child)]
+    return list(zip(scopes, links, strict=True))
+
+
+def _links(table: DefaultTable) -> list[Table]:
+    links: list[Table] = []
+    prefixes: list[Key | None] = [()]
+    for length, size in enumerate(table.shape, 1):
+        longer: list[Key | None] = [None, *dict.fromkeys(key[:length] for key in table.listed)]
+        certain = {
+            prefix: Row(tuple(int(other is prefix) for other in longer), 1) for prefix in longer
+        }
+        rows = [
+            certain.get(None if prefix is None else (*prefix, state), certain[None])
+            for prefix in prefixes
+            for state in range(size)
+        ]
+        links.append(ListedTable((len(prefixes), size) if links else (size,), rows))
+        prefixes = longer
+    outcomes = [table.default if key is None else table.listed[key] for key in prefixes]
+    return [*links, ListedTable((len(prefixes),), outcomes)]

@@ -1,0 +1,100 @@
+"""All marginals from two passes over a junction tree.
+
+The first pass sends each node the product of what lies below it. The second sends it the product
+of everything else. Their product holds the marginal of every variable that the node keeps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from verifier.inference.event import positions_in
+from verifier.inference.execution import collect, over_slices
+from verifier.inference.planning import Plan, make_plan
+from verifier.inference.settings import Settings
+from verifier.inference.simplify import Product, components
+from verifier.inference.tensor import ONE, Tensor, contract
+from verifier.model.row import Weight
+from verifier.runtime.limits import Deadline
+
+# For each variable, numbers in proportion to its marginal, by the position of the state.
+Shares = dict[int, dict[int, Weight]]
+
+
+def marginal_shares(product: Product, wanted: Collection[int], settings: Settings) -> Shares | None:
+    """None if the product is zero everywhere."""
+    found: Shares = {v: dict.fromkeys(positions_in(product.domains[v]), 1) for v in wanted}
+    for group in components(product.tensors):
+        plan = make_plan([*group, ONE], (), settings, both_passes=True)
+        asked = [variable for variable in plan.shape.sizes if variable in found]
+        solve = partial(_solve_slice, plan, asked, settings.deadline)
+        if plan.conditioned:
+            parts = over_slices([*group, ONE], plan, settings, solve)
+        else:
+            everything = {variable: (1 << product.size(variable)) - 1 for variable in asked}
+            parts = iter([solve([*group, ONE], everything)])
+        sums: dict[int, list[Weight]] = {v: [0] * product.size(v) for v in asked}
+        whole = 0
+        for slice_total, part in parts:
+            whole += slice_total
+            for variable, weights in part.items():
+                for place, weight in weights.items():
+                    sums[variable][place] += weight
+        if not whole:
+            return None
+        found |= {v: dict(zip(found[v], own, strict=True)) for v, own in sums.items()}
+    return found
+
+
+def _solve_slice(
+    plan: Plan,
+    asked: Sequence[int],
+    deadline: Deadline,
+    tensors: Sequence[Tensor],
+    domains: dict[int, int],
+) -> tuple[Weight, Shares]:
+    inside = collect(tensors, plan, deadline, remember=True)
+    whole = inside[-1].array.item()
+    vectors = _distribute(inside, plan, set(asked), deadline)
+    return whole, {
+        v: dict(zip(positions_in(domains[v]), vectors.get(v, [whole]), strict=True)) for v in asked
+    }
+
+
+def _distribute(
+    inside: list[Tensor], plan: Plan, asked: set[int], deadline: Deadline
+) -> dict[int, list[Weight]]:
+    """The pass from the root, as far down as a marginal is read."""
+    leaves = len(inside) - len(plan.steps)
+    readings = _reading_places(inside, asked)
+    needed = set(readings)
+    for node, (left, right, _) in enumerate(plan.steps, leaves):
+        if left in needed or right in needed:
+            needed.add(node)
+    outside = {len(inside) - 1: ONE}
+    vectors = {}
+    for node in sorted(needed, reverse=True):
+        deadline.check()
+        message = outside.pop(node)
+        if node in readings:
+            belief = contract(inside[node], message, readings[node])
+            for variable in readings[node]:
+                vectors[variable] = contract(belief, ONE, (variable,)).array.tolist()
+        if node >= leaves:
+            left, right, _ = plan.steps[node - leaves]
+            for child, sibling in ((left, right), (right, left)):
+                if child in needed:
+                    outside[child] = contract(message, inside[sibling], inside[child].scope)
+    return vectors
+
+
+def _reading_places(inside: list[Tensor], asked: set[int]) -> dict[int, list[int]]:
+    """Each variable is read at the smallest node that has it, the highest of equals."""
+    place: dict[int, int] = {}
+    for node in sorted(range(len(inside)), key=lambda node: (-inside[node].array.size, node)):
+        place.update(dict.fromkeys(asked.intersection(inside[node].scope), node))
+    readings: dict[int, list[int]] = {}
+    for variable, node in place.items():
+        readings.setdefault(node, []).append(variable)
+    return readings

@@ -1,0 +1,227 @@
+"""Choose how to contract a product, and predict its time and memory before anything is allocated.
+
+Search effort is in proportion to the predicted time, and is counted in moves, not seconds, so the
+same question always gets the same plan. Over the memory budget, the plan conditions on variables:
+the tree then runs once for each of their joint states.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import prod
+from random import Random
+
+from verifier.inference import annealing
+from verifier.inference.event import Assignment, event_of, variables_in_play
+from verifier.inference.ordering import least_fill_first, smallest_table_first
+from verifier.inference.settings import Settings
+from verifier.inference.simplify import simplify
+from verifier.inference.tensor import SYMBOLIC_BITS, Scope, Tensor
+from verifier.inference.tree import Cost, Shape, Step, cost_of, steps_along
+from verifier.model.errors import LimitExceeded
+from verifier.model.network import Network
+from verifier.model.rational import decimal_text
+from verifier.runtime.limits import size_text
+
+# A polynomial entry is planned as if it were a number of this length.
+_POLYNOMIAL_BITS = 200
+_FILL_SECONDS_PER_VARIABLE = 1e-4
+_SEARCH_SHARE = 0.3
+_LONGEST_SEARCH_SECONDS = 20.0
+# Conditioning that costs almost nothing is done even within the budget: a slice has more zeros to
+# propagate, fits the processor's caches, and can go to another core.
+_CONDITION_FROM_SECONDS = 1.0
+_FREE_OVERHEAD = 1.05
+_SHORTEST_SLICE_SECONDS = 0.004
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Run `steps` once for each joint state of the variables `conditioned`."""
+
+    shape: Shape
+    steps: Sequence[Step]
+    conditioned: Scope = ()
+
+    @cached_property
+    def slice_cost(self) -> Cost:
+        return cost_of(self.shape.fixing(self.conditioned), self.steps)
+
+    @cached_property
+    def slices(self) -> int:
+        return self.shape.entries(self.conditioned)
+
+    @property
+    def seconds(self) -> float:
+        return self.slices * self.slice_cost.seconds
+
+    def memory(self, both_passes: bool) -> float:
+        """A second pass needs every result of the first, and messages beside them."""
+        cost = self.slice_cost
+        return cost.peak_bytes + (2 * cost.total_bytes if both_passes else 0)
+
+    def conditioning_on(self, variable: int) -> Plan:
+        return Plan(self.shape, self.steps, (*self.conditioned, variable))
+
+
+def make_plan(
+    tensors: Sequence[Tensor], keep: Scope, settings: Settings, both_passes: bool = False
+) -> Plan:
+    """A plan within the limits, or `LimitExceeded` with the estimate."""
+    scopes = tuple([tensor.scope for tensor in tensors])
+    lengths = tuple([tensor.array.shape for tensor in tensors])
+    bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
+    plan = _first_plan(scopes, lengths, bits, keep)
+    if plan.seconds > 3 * _FILL_SECONDS_PER_VARIABLE * len(plan.shape.sizes):
+        plan = _searched(plan, settings)
+    if plan.seconds > _CONDITION_FROM_SECONDS or not settings.affords(plan.memory(both_passes)):
+        plan = _conditioned(plan, settings, both_passes)
+    return plan
+
+
+@lru_cache(maxsize=256)
+def _first_plan(
+    scopes: tuple[Scope, ...], lengths: tuple[Scope, ...], bits: tuple[int, ...], keep: Scope
+) -> Plan:
+    """Remembered, because a sweep meets the same shape thousands of times."""
+    sizes: dict[int, int] = {}
+    for scope, length in zip(scopes, lengths, strict=True):
+        sizes.update(zip(scope, length, strict=True))
+    shape = Shape(scopes, bits, sizes, keep)
+    return Plan(shape, steps_along(shape, smallest_table_first(scopes, sizes, keep)))
+
+
+def _searched(plan: Plan, settings: Settings) -> Plan:
+    """Try other orders, then anneal in rounds that double while the saving could repay them."""
+    shape, rng = plan.shape, Random(0)
+    order_seconds = _FILL_SECONDS_PER_VARIABLE * len(shape.sizes)
+    spent = 0.0
+    while not spent or spent + order_seconds < _allowance(plan, settings) / 8:
+        order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if spent else None)
+        plan = min(plan, Plan(shape, steps_along(shape, order)), key=_seconds)
+        spent += order_seconds
+    moves = 10 * len(plan.steps)
+    while moves and spent + moves * annealing.SECONDS_PER_MOVE < _allowance(plan, settings):
+        plan = min(plan, _annealed(plan, moves, rng), key=_seconds)
+        spent += moves * annealing.SECONDS_PER_MOVE
+        if moves > 100 * len(plan.steps) ** 2:  # a small tree has been searched through
+            break
+        moves *= 2
+    return plan
+
+
+def _allowance(plan: Plan, settings: Settings) -> float:
+    settings.deadline.check()
+    if plan.seconds > settings.patience:  # a refusal should come promptly
+        return 1.5
+    return min(_SEARCH_SHARE * plan.seconds, _LONGEST_SEARCH_SECONDS)
+
+
+def _seconds(plan: Plan) -> float:
+    return plan.seconds
+
+
+def _annealed(plan: Plan, moves: int, rng: Random) -> Plan:
+    steps = annealing.anneal(plan.shape.fixing(plan.conditioned), plan.steps, moves, rng)
+    return Plan(plan.shape, steps, plan.conditioned)
+
+
+def _conditioned(plan: Plan, settings: Settings, both_passes: bool) -> Plan:
+    rng = Random(0)
+    while True:
+        settings.deadline.check()
+        memory = plan.memory(both_passes)
+        fits = settings.affords(memory)
+        options = [plan.conditioning_on(variable) for variable in _candidates(plan)]
+        options = [option for option in options if option.memory(both_passes) < memory]
+        if plan.seconds > settings.patience or not (fits or options):
+            raise LimitExceeded(_refusal(plan, memory, settings))
+        if fits:
+            best = min(options, key=_seconds, default=plan)
+            free = best is not plan and best.seconds <= _FREE_OVERHEAD * plan.seconds
+            if not free or best.slice_cost.seconds < _SHORTEST_SLICE_SECONDS:
+                return plan
+            plan = best
+            continue
+        plan = min(options, key=lambda p: p.seconds**2 * p.memory(both_passes))
+        moves = min(_allowance(plan, settings) / 4, 0.5) / annealing.SECONDS_PER_MOVE
+        adapted = _annealed(plan, int(moves), rng)
+        if adapted.seconds < plan.seconds and adapted.memory(both_passes) < memory:
+            plan = adapted
+
+
+def _candidates(plan: Plan) -> list[int]:
+    """The variables of the largest results."""
+    shape = plan.shape.fixing(plan.conditioned)
+    largest = sorted((step.keep for step in plan.steps), key=shape.entries)[-3:]
+    return sorted(frozenset().union(*largest) - {*plan.conditioned, *shape.keep})
+
+
+def _refusal(plan: Plan, memory: float, settings: Settings) -> str:
+    products = decimal_text(plan.slices * plan.slice_cost.products, 2)
+    return (
+        f"the best plan found needs about {products} multiplications, {plan.seconds:.2g} s "
+        f"and {size_text(memory)}; the limits are {settings.patience:g} s predicted and "
+        f"{size_text(settings.memory)}"
+    )
+
+
+def elimination_order(
+    network: Network, assignment: Assignment | None = None, last: Collection[str] = ()
+) -> list[str]:
+    """A good order for the variables not fixed by the assignment, with those of `last` at the end.
+
+    It begins with the variables that are out of play, children first.
+    """
+    event = event_of(network, assignment)
+    late = {network.index(name) for name in last}
+    in_play = variables_in_play(network, [*event, *late])
+    product = simplify(network, event, in_play)
+    planned: list[int] = []
+    if product is not None and product.tensors:
+        sizes = {variable: product.size(variable) for variable in product.domains}
+        scopes = [tensor.scope for tensor in product.tensors]
+        planned = _best_order(Shape(tuple(scopes), (), sizes, tuple(late)))
+    # Fixed variables cost nothing wherever they stand, and come before those that were planned.
+    rank = {variable: place for place, variable in enumerate(planned)}
+    playing = set(in_play)
+    order = [index for index in reversed(network.order) if index not in playing]
+    order += sorted(in_play, key=lambda index: (index in late, rank.get(index, -1)))
+    return [network.names[i] for i in order if i in late or event.get(i, 0).bit_count() != 1]
+
+
+def _best_order(shape: Shape) -> list[int]:
+    rng = Random(0)
+    best: tuple[int, list[int]] | None = None
+    tries = 0
+    # One more try is worth about a thousand table entries for each variable.
+    while best is None or (tries < 24 and best[0] > 1000 * tries * len(shape.sizes)):
+        order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if tries else None)
+        work, left = _bucket_entries(shape, shape.scopes, order)
+        rest = least_fill_first(left, shape.sizes, ())
+        found = (work + _bucket_entries(shape, left, rest)[0], order + rest)
+        best = min(best or found, found)
+        tries += 1
+    return best[1]
+
+
+def _bucket_entries(
+    shape: Shape, scopes: Sequence[Scope], order: Sequence[int]
+) -> tuple[int, list[Scope]]:
+    """The entries of all buckets along the order, and the scopes that are left afterwards."""
+    rank = {variable: place for place, variable in enumerate(order)}
+    buckets: list[list[Scope]] = [[] for _ in range(len(order) + 1)]
+
+    def place(scope: Scope) -> None:
+        buckets[min((rank.get(v, len(order)) for v in scope), default=len(order))].append(scope)
+
+    for scope in scopes:
+        place(scope)
+    work = 0
+    for variable, bucket in zip(order, buckets, strict=False):
+        joined = set().union(*bucket)
+        work += prod(shape.sizes[member] for member in joined)
+        place(tuple(joined - {variable}))
+    return work, buckets[-1]

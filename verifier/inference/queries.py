@@ -1,0 +1,228 @@
+"""Probabilities and marginals.
+
+Every function takes the keywords of `Options`: `method`, `memory` (bytes, or text such as "200M"),
+`timeout` (seconds), and `jobs` or `scheduler` for the slices of a large question.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Unpack
+
+from verifier.inference.event import Assignment, Event, both, event_of, variables_in_play
+from verifier.inference.routing import joint_table
+from verifier.inference.settings import Options, Settings
+from verifier.model.errors import ImpossibleEvidence, LimitExceeded
+from verifier.model.network import Network
+from verifier.model.rational import ratio
+from verifier.model.row import State, Weight
+from verifier.model.symbolic import Symbolic
+from verifier.model.table import ListedTable
+
+if TYPE_CHECKING:
+    from verifier.inference.planning import Plan
+
+
+def probability(
+    network: Network, query: Assignment, given: Assignment | None = None, **options: Unpack[Options]
+) -> Any:
+    """Pr(query | given): a `Fraction`, or a sympy expression if it depends on symbolic entries.
+
+    A variable may be given a set of states. Evidence of probability 0 raises `ImpossibleEvidence`.
+
+    >>> from verifier import Variable
+    >>> die = Network([Variable("die", range(1, 7), table=["1/6"] * 6)])
+    >>> probability(die, {"die": 2}, given={"die": {2, 4, 6}})
+    Fraction(1, 3)
+    """
+    settings = Settings(**options)
+    part, whole = _shares(network, event_of(network, query), event_of(network, given), settings)
+    if not whole:
+        raise impossible(network, given, settings)
+    return _quotient(part, whole)
+
+
+def weight(
+    network: Network, assignment: Assignment | None = None, **options: Unpack[Options]
+) -> Any:
+    """Pr(assignment), which may be 0. In a network that is not normalised, its total weight."""
+    return weight_of(network, event_of(network, assignment), Settings(**options))
+
+
+def joint_weight(
+    network: Network, query: Assignment, given: Assignment | None = None, **options: Unpack[Options]
+) -> Any:
+    """Pr(query, given), which is 0 if the two contradict each other."""
+    event = both(event_of(network, query), event_of(network, given))
+    return weight_of(network, event, Settings(**options))
+
+
+def possible(
+    network: Network, assignment: Assignment | None = None, **options: Unpack[Options]
+) -> bool:
+    """Whether Pr(assignment) > 0, which needs no arithmetic."""
+    return _is_possible(network, event_of(network, assignment), Settings(**options))
+
+
+def marginals(
+    network: Network,
+    given: Assignment | None = None,
+    variables: Iterable[str] | None = None,
+    **options: Unpack[Options],
+) -> dict[str, dict[State, Any]]:
+    """The posterior distribution of each of the variables; by default of all that are unobserved."""
+    settings = Settings(**options)
+    event = event_of(network, given)
+    wanted = chosen_variables(network, variables, event)
+    shares = _marginal_shares(network, event, wanted, settings)
+    if shares is None:
+        raise impossible(network, given, settings)
+    found = {}
+    for index in wanted:
+        variable, own = network.variables[index], shares[index]
+        whole = sum(own.values())
+        found[variable.name] = {
+            state: _quotient(own.get(position, 0), whole)
+            for position, state in enumerate(variable.states)
+        }
+    return found
+
+
+def plan(
+    network: Network,
+    query: Assignment | None = None,
+    given: Assignment | None = None,
+    **options: Unpack[Options],
+) -> list[Plan]:
+    """The plans by which elimination would answer, one for each independent part. Runs nothing."""
+    from verifier.inference.elimination import SELECTOR, with_selector
+    from verifier.inference.planning import make_plan
+    from verifier.inference.simplify import components, simplify
+
+    settings = Settings(**options)
+    asked, event = event_of(network, query), event_of(network, given)
+    if not _in_one_pass(network, asked, event):
+        asked, event = {}, both(asked, event)
+    product = simplify(network, event, variables_in_play(network, [*event, *asked]))
+    if product is None:
+        return []
+    if asked:
+        return [make_plan(with_selector(product, asked)[0], (SELECTOR,), settings)]
+    both_passes = settings.method == "junction-tree"
+    return [make_plan(group, (), settings, both_passes) for group in components(product.tensors)]
+
+
+def chosen_variables(network: Network, names: Iterable[str] | None, event: Event) -> list[int]:
+    """The named variables, or else those that the event does not fix, in the network's order."""
+    if names is None:
+        return [index for index in range(len(network)) if event.get(index, 0).bit_count() != 1]
+    return sorted(set(map(network.index, [names] if isinstance(names, str) else names)))
+
+
+def weight_of(network: Network, event: Event, settings: Settings) -> Any:
+    in_play = variables_in_play(network, event)
+    table = joint_table(network, event, in_play, (), settings)
+    if table is not None:
+        return table.get((), Fraction(0))
+    from verifier.inference import elimination, simplify
+
+    product = simplify.simplify(network, event, in_play)
+    return Fraction(0) if product is None else elimination.total(product, settings)
+
+
+def impossible(
+    network: Network, given: Assignment | None, settings: Settings
+) -> ImpossibleEvidence:
+    """The error for evidence of probability 0, naming a part of it from which nothing can go."""
+    names = list(given or {})
+
+    def conflicts(chosen: list[str]) -> bool:
+        event = event_of(network, {name: (given or {})[name] for name in chosen})
+        return not _is_possible(network, event, settings)
+
+    needed: list[str] = []
+    try:
+        # The shortest conflicting prefix ends in an observation that is needed: bisect for it.
+        while not conflicts(needed):
+            low, high = 0, len(names)
+            while high - low > 1:
+                middle = (low + high) // 2
+                low, high = (low, middle) if conflicts(needed + names[:middle]) else (middle, high)
+            needed, names = [names[low], *needed], names[:low]
+    except LimitExceeded:
+        needed = names + needed
+    conflict = {name: (given or {})[name] for name in needed}
+    if not conflict:
+        return ImpossibleEvidence("every world of this network has weight 0")
+    listed = ", ".join(f"{name}={state}" for name, state in conflict.items())
+    return ImpossibleEvidence(
+        f"the evidence is impossible, so there is no posterior: Pr({listed}) = 0", conflict
+    )
+
+
+def _is_possible(network: Network, event: Event, settings: Settings) -> bool:
+    in_play = variables_in_play(network, event)
+    table = joint_table(network, event, in_play, (), settings)
+    if table is not None:
+        return any(table.values())
+    from verifier.inference import elimination, simplify
+
+    product = simplify.simplify(network, event, in_play)
+    return product is not None and elimination.is_positive(product, product.tensors, settings)
+
+
+def _in_one_pass(network: Network, query: Event, event: Event) -> bool:
+    """Two passes are better if Pr(e) is 1, or if the query may fix the inputs of a gate."""
+    trivial = not event and network.normalised
+    listed = all(type(network.tables[index]) is ListedTable for index in query)
+    return bool(query) and listed and not trivial
+
+
+def _shares(
+    network: Network, query: Event, event: Event, settings: Settings
+) -> tuple[Weight, Weight]:
+    if not _in_one_pass(network, query, event):
+        whole = weight_of(network, event, settings)
+        return whole and weight_of(network, both(query, event), settings), whole
+    in_play = variables_in_play(network, [*event, *query])
+    table = joint_table(network, both(query, event), in_play, (), settings)
+    if table is not None:
+        return table.get((), 0), weight_of(network, event, settings)
+    from verifier.inference import elimination, simplify
+
+    product = simplify.simplify(network, event, in_play)
+    return (0, 0) if product is None else elimination.shares(product, query, settings)
+
+
+def _marginal_shares(
+    network: Network, event: Event, wanted: list[int], settings: Settings
+) -> dict[int, dict[int, Weight]] | None:
+    if settings.method == "elimination" and len(wanted) > 1:
+        apart = [_marginal_shares(network, event, [index], settings) for index in wanted]
+        return (
+            None if None in apart else {v: own for part in apart for v, own in (part or {}).items()}
+        )
+    found = {}
+    for index in wanted:
+        in_play = variables_in_play(network, [*event, index])
+        table = joint_table(network, event, in_play, [index], settings)
+        if table is None:
+            break
+        if not any(table.values()):
+            return None
+        found[index] = {key[0]: value for key, value in table.items()}
+    if wanted and len(found) == len(wanted):
+        return found
+    from verifier.inference import junction, simplify
+
+    product = simplify.simplify(network, event, variables_in_play(network, [*event, *wanted]))
+    return None if product is None else junction.marginal_shares(product, wanted, settings)
+
+
+def _quotient(part: Weight, whole: Weight) -> Any:
+    if not isinstance(part, Symbolic) and not isinstance(whole, Symbolic):
+        return ratio(part, whole)
+    from verifier.model.rational_function import RationalFunction
+
+    return (RationalFunction.of(part) / RationalFunction.of(whole)).to_sympy()

@@ -1,0 +1,55 @@
+"""Decide which method answers a question, and run it if it is one that lists joint states."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf, prod
+from typing import Any
+
+from verifier.inference import enumeration, frontier
+from verifier.inference.event import Event
+from verifier.inference.settings import Settings
+from verifier.model.errors import InputError
+from verifier.model.network import Network
+from verifier.model.row import divided
+from verifier.model.table import Key, RuleTable
+
+# With so few worlds, planning would take longer than walking through them.
+_FEW_WORLDS = 64
+# Up to this many rows of rules in all can be listed for elimination.
+_LISTABLE_ROWS = 2**20
+
+
+def joint_table(
+    network: Network, event: Event, in_play: Sequence[int], keep: Sequence[int], settings: Settings
+) -> dict[Key, Any] | None:
+    """The weight of the event with each joint state of `keep`; None if elimination is to be used.
+
+    Left to choose, this walks the frontier of a tiny network, and of one with rules for as long as
+    that is cheaper than listing their rows would be.
+    """
+    if settings.method == "enumeration":
+        return enumeration.tabulate(network, event, keep, settings.deadline)
+    if settings.method == "frontier":
+        if network.factors:
+            raise InputError("the frontier method needs a directed network, and this has factors")
+        max_steps = inf
+    elif settings.method != "auto" or network.factors:
+        return None
+    else:
+        max_steps = _steps_worth_trying(network, in_play)
+    if not max_steps:
+        return None
+    try:
+        weights, denominator = frontier.walk(network, event, in_play, keep, settings, max_steps)
+    except frontier.OutOfSteps:
+        return None
+    return {key: divided(weight, denominator) for key, weight in weights.items()}
+
+
+def _steps_worth_trying(network: Network, in_play: Sequence[int]) -> float:
+    if len(in_play) <= 6 and prod([network.sizes[index] for index in in_play]) <= _FEW_WORLDS:
+        return inf
+    tables = [network.tables[index] for index in in_play]
+    rows = sum([table.row_count for table in tables if type(table) is RuleTable])
+    return inf if rows > _LISTABLE_ROWS else 8 * rows

@@ -1,0 +1,59 @@
+"""How a question is to be answered: by which method, and within which limits."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from verifier.model.errors import InputError, nearest
+from verifier.runtime.limits import Deadline, available_memory, parse_size
+
+METHODS = ("auto", "enumeration", "elimination", "junction-tree", "frontier")
+# Without a time limit, a question predicted to take longer than this is refused as hopeless.
+PATIENCE_SECONDS = 3600.0
+# A plan this small runs without asking the system how much memory there is.
+_ALWAYS_AVAILABLE = 16 * 2**20
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every question takes."""
+
+    method: str
+    memory: int | str | None
+    timeout: float | None
+    jobs: int | None
+    scheduler: str | None
+
+
+class Settings:
+    """Checked options, with the clock started. `jobs=None` means all cores."""
+
+    def __init__(
+        self,
+        method: str = "auto",
+        memory: int | str | None = None,
+        timeout: float | None = None,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+    ) -> None:
+        if method not in METHODS:
+            raise InputError(f"no method {method!r}; {nearest(method, METHODS)}")
+        self.method = method
+        self.deadline = Deadline(timeout)
+        self.jobs = jobs
+        self.scheduler = scheduler
+        self._memory = None if memory is None else parse_size(memory)
+
+    @property
+    def memory(self) -> int:
+        """The budget in bytes: as given, or half of what is available."""
+        if self._memory is None:
+            self._memory = available_memory() // 2
+        return self._memory
+
+    def affords(self, size: float) -> bool:
+        return (self._memory is None and size <= _ALWAYS_AVAILABLE) or size <= self.memory
+
+    @property
+    def patience(self) -> float:
+        """The longest predicted time worth starting on. Zeros can make a run far shorter."""
+        return PATIENCE_SECONDS if self.deadline.seconds is None else 100 * self.deadline.seconds

@@ -1,0 +1,135 @@
+"""The one arithmetic kernel: multiply two tables, and add or maximise some variables away.
+
+Entries are machine integers while a bound proves that they cannot overflow, then Python's
+integers, and GMP's once they are long.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from math import prod
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from gmpy2 import mpz
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Scope: TypeAlias = tuple[int, ...]
+
+MACHINE_BITS = 62
+# Stands for the length of symbolic entries; far above that of any number that fits in memory.
+SYMBOLIC_BITS = 2**60
+_GMP_BITS = 256
+# Finding the zeros pays from this many products on.
+_SKIP_ZEROS_FROM = 2000
+
+_to_gmp = np.frompyfunc(mpz, 1, 1)
+
+
+class Tensor(NamedTuple):
+    """An axis for each variable of `scope`. No entry is negative or above 2^bits."""
+
+    scope: Scope
+    array: Array
+    bits: int
+
+
+ONE = Tensor((), np.ones((), np.int64), 0)
+
+
+def bits_for(largest: int) -> int:
+    return max(largest - 1, 0).bit_length()
+
+
+def contract(a: Tensor, b: Tensor, keep: Container[int], add: np.ufunc = np.add) -> Tensor:
+    """The product of `a` and `b`, with each variable outside `keep` removed by `add`.
+
+    `add` is `np.add` or `np.maximum`; on Boolean arrays both mean "or".
+    """
+    # As a batch of matrix products: (batch, left, inner) times (batch, inner, right).
+    batch, left, inner, right = [], [], [], []
+    for variable in a.scope:
+        if variable in b.scope:
+            (batch if variable in keep else inner).append(variable)
+        elif variable in keep:
+            left.append(variable)
+        else:
+            return contract(_remove(a, variable, add), b, keep, add)
+    for variable in b.scope:
+        if variable not in a.scope:
+            if variable not in keep:
+                return contract(a, _remove(b, variable, add), keep, add)
+            right.append(variable)
+    x = a.array.transpose([*map(a.scope.index, batch + left + inner)])
+    y = b.array.transpose([*map(b.scope.index, batch + inner + right)])
+    kept = len(batch) + len(left)
+    shape = x.shape[:kept] + y.shape[len(batch) + len(inner) :]
+    count, terms = prod(shape[: len(batch)]), prod(x.shape[kept:])
+    x, y = x.reshape(count, -1, terms), y.reshape(count, terms, -1)
+    bits = a.bits + b.bits + (terms - 1).bit_length()
+    if bits > MACHINE_BITS:
+        x, y, bits = _widened(x, y, bits)
+    product = _matrix_products(x, y, add)
+    return Tensor((*batch, *left, *right), product.reshape(shape), bits)
+
+
+def aligned(tensor: Tensor, scope: Scope) -> Array:
+    """The array with an axis for each variable of `scope`, of length 1 where it has none."""
+    present = [tensor.scope.index(variable) for variable in scope if variable in tensor.scope]
+    index = tuple(slice(None) if variable in tensor.scope else None for variable in scope)
+    return tensor.array.transpose(present)[*index, ...]
+
+
+def _remove(tensor: Tensor, variable: int, add: np.ufunc) -> Tensor:
+    scope, array, bits = tensor
+    axis = scope.index(variable)
+    if array.dtype != bool:
+        bits += (array.shape[axis] - 1).bit_length()
+        if bits > MACHINE_BITS:
+            array = array.astype(object, copy=False)
+    reduced = add.reduce(array, axis, dtype=array.dtype, keepdims=True).squeeze(axis)
+    return Tensor(scope[:axis] + scope[axis + 1 :], reduced, bits)
+
+
+def _widened(x: Array, y: Array, bits: int) -> tuple[Array, Array, int]:
+    """The operands in a type that holds their products, and a bound on those."""
+    if x.dtype == bool:
+        return x, y, 0
+    if x.dtype != object and y.dtype != object:
+        bits = bits_for(int(x.max()) * int(y.max()) * x.shape[2])
+        if bits <= MACHINE_BITS:
+            return x, y, bits
+    if _GMP_BITS < bits < SYMBOLIC_BITS:
+        # One operand is enough, since a product with a GMP integer is one.
+        if x.size <= y.size:
+            x = x if type(x.flat[0]) is mpz else _to_gmp(x)
+        else:
+            y = y if type(y.flat[0]) is mpz else _to_gmp(y)
+    return x.astype(object, copy=False), y.astype(object, copy=False), bits
+
+
+def _matrix_products(x: Array, y: Array, add: np.ufunc) -> Array:
+    if x.dtype == object or y.dtype == object:
+        if x.size * y.shape[2] >= _SKIP_ZEROS_FROM:
+            x_nonzero, y_nonzero = x.astype(bool), y.astype(bool)
+            if x_nonzero.mean() * y_nonzero.mean() < 0.7:
+                return _skipping_zeros(x, y, x_nonzero, y_nonzero, add)
+    if x.shape[2] == 1:
+        return np.multiply(x, y)  # type: ignore[no-any-return]
+    if add is np.add:
+        return np.matmul(x, y)  # type: ignore[no-any-return]
+    result: Array = x[:, :, :1] * y[:, :1]
+    for term in range(1, x.shape[2]):
+        add(result, x[:, :, term, None] * y[:, None, term], out=result)
+    return result
+
+
+def _skipping_zeros(x: Array, y: Array, x_nonzero: Array, y_nonzero: Array, add: np.ufunc) -> Array:
+    shape = (*x.shape[:2], y.shape[2])
+    result, products = np.zeros(shape, object), np.empty(shape, object)
+    for term in range(x.shape[2]):
+        nonzero = x_nonzero[:, :, term, None] & y_nonzero[:, None, term]
+        np.multiply(x[:, :, term, None], y[:, None, term], out=products, where=nonzero)
+        add(result, products, out=result, where=nonzero)
+    return result
