@@ -4,8 +4,12 @@ from . import strategies as strategies
 from . import testing as testing
 from .algebra.prover import prove as prove
 from .chance.calculator import acceptance as acceptance
+from .chance.calculator import distribution as distribution
 from .chance.planted_clique import planted_posterior as planted_posterior
 from .chance.planted_clique import pseudo_expectation as pseudo_expectation
+from .chance.proving import prove_acceptance as prove_acceptance
+from .chance.sampling import sample as sample
+from .chance.sampling import weighted_samples as weighted_samples
 from .claims.auditing import audit as audit
 from .formats.files import load as load
 from .formats.files import load_cnf as load_cnf

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from verifier.algebra.prover import ProofResult, prove
+from verifier.algebra.prover import ProofResult, point_text, prove
 from verifier.chance.calculator import DEFAULT_SECONDS, acceptance_of, branching_tree
 from verifier.chance.parameters import arguments_for
 from verifier.chance.source import Procedure
@@ -21,7 +21,6 @@ from verifier.chance.tree import Probability, Tree
 from verifier.chance.weights import exact
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.expression import as_relations
-from verifier.model.rational import fraction_text
 from verifier.model.rational_function import RationalFunction
 
 ACCEPTANCE = "acceptance"
@@ -54,14 +53,18 @@ class ProcedureProof:
         return all(self.results)
 
     def __str__(self) -> str:
-        return str(self.goal) if self.goal is not None else f"acceptance = {self.acceptance}"
+        if self.goal is None:
+            return f"acceptance = {self.acceptance}"
+        region = " where " + ", ".join(self.where) if self.where else ""
+        return f"{self.goal.verdict}: {self.statement}{region}\n{self.goal.reason}"
 
 
 class BadWeight(InputError):
     """At `point` of the region, the procedure's weights are not probabilities."""
 
     def __init__(self, fault: str, point: Mapping[str, Fraction]) -> None:
-        super().__init__(f"at {point_text(point)} {fault}; narrow the region with `where`")
+        remedy = 'narrow the region with a constraint, as in --where "0 <= p <= 1"'
+        super().__init__(f"at {point_text(point)}, {fault}; {remedy}")
         self.fault = fault
         self.point = point
 
@@ -90,17 +93,13 @@ def prove_acceptance(
     if statement is not None and ACCEPTANCE not in _names_in([statement], fixed):
         raise InputError('the statement must mention `acceptance`, as in "acceptance >= 2/3"')
     tree = branching_tree(procedure, values or {}, timeout)
-    weights = _prove_weights(tree, region, fixed, timeout)
-    proof = ProcedureProof(tree, acceptance_of(tree, timeout), fixed, region, weights)
+    total = acceptance_of(tree, timeout)
+    proof = ProcedureProof(tree, total, fixed, region, _prove_weights(tree, region, fixed, timeout))
     if statement is None:
         return proof
     named = {**fixed, ACCEPTANCE: proof.acceptance}
     goal = prove(statement, region, values=named, timeout=timeout)
     return replace(proof, statement=statement, goal=goal)
-
-
-def point_text(point: Mapping[str, Fraction]) -> str:
-    return ", ".join(f"{name} = {fraction_text(value)}" for name, value in point.items())
 
 
 def _fixed_quantities(arguments: Mapping[str, Any]) -> dict[str, Probability]:

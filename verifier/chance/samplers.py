@@ -32,13 +32,13 @@ class Dice(dict[Any, Die]):
     def __init__(self, table: Table, faces: int | None = None) -> None:
         super().__init__()
         self._table = table
-        self._faces = faces
+        self.faces = faces
 
     def __missing__(self, key: Any) -> Die:
         if len(self) >= self.REMEMBERED:
             self.clear()
         # For a single parent, `itemgetter` gives the bare position.
-        die = self[key] = Die(self._table.row(key if type(key) is tuple else (key,)), self._faces)
+        die = self[key] = Die(self._table.row(key if type(key) is tuple else (key,)), self.faces)
         return die
 
 

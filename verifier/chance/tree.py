@@ -48,18 +48,15 @@ class Tree:
         return [node.outcome for node in self.nodes if isinstance(node, Leaf)]
 
     @property
-    def symbolic_weights(self) -> list[RationalFunction]:
-        """The different weights that are not numbers. Numbers are known to lie in (0, 1]."""
-        rows = dict.fromkeys(node.weights for node in self.nodes if isinstance(node, Branch))
-        weights = (weight for row in rows for weight in row if not isinstance(weight, Fraction))
-        return list(dict.fromkeys(weights))
+    def branches(self) -> list[Branch]:
+        return [node for node in self.nodes if isinstance(node, Branch)]
 
     @property
-    def paths(self) -> int:
-        counts: list[int] = []
-        for node in self.nodes:
-            counts.append(1 if isinstance(node, Leaf) else sum(counts[i] for i in node.children))
-        return counts[-1]
+    def symbolic_weights(self) -> list[RationalFunction]:
+        """The different weights that are not numbers. Numbers are known to lie in (0, 1]."""
+        rows = dict.fromkeys(node.weights for node in self.branches)
+        weights = (weight for row in rows for weight in row if not isinstance(weight, Fraction))
+        return list(dict.fromkeys(weights))
 
 
 class TreeBuilder:

@@ -1,0 +1,41 @@
+"""How the forms of `verifier accept` show a probability."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from verifier.chance.amplification import HALF
+from verifier.chance.tree import Probability
+from verifier.cli.outcome import columns
+from verifier.model.rational import describe, fraction_text
+
+_LONGEST_FORMULA = 400
+
+
+def acceptance_data(value: Probability) -> dict[str, Any]:
+    """`majority` is None for a formula, where it depends on the symbols."""
+    majority = value > HALF if isinstance(value, Fraction) else None
+    return {"acceptance": whole_text(value), "majority": majority}
+
+
+def acceptance_lines(value: Probability, *more: tuple[str, str]) -> list[str]:
+    rows = [("acceptance", shown(value))]
+    if isinstance(value, Fraction):
+        rows.append(("majority", "yes" if value > HALF else "no"))
+    return columns([*rows, *more])
+
+
+def whole_text(value: Probability) -> str:
+    """The fraction, or the formula as Python, sympy and `verifier prove` all read it."""
+    return fraction_text(value) if isinstance(value, Fraction) else str(value).replace("^", "**")
+
+
+def shown(value: Probability) -> str:
+    if isinstance(value, Fraction):
+        return describe(value)
+    text = str(value)
+    if len(text) <= _LONGEST_FORMULA:
+        return text
+    terms, symbols = len(value.numerator.terms), ", ".join(value.symbols)
+    return f"a formula in {symbols} of {terms:,} terms (--json has it whole)"
