@@ -74,7 +74,7 @@ def make_plan(
     lengths = tuple([tensor.array.shape for tensor in tensors])
     bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
     plan = _first_plan(scopes, lengths, bits, keep)
-    if plan.seconds > 3 * _FILL_SECONDS_PER_VARIABLE * len(plan.shape.sizes):
+    if len(scopes) > 2 and plan.seconds > 3 * _fill_seconds(plan):
         plan = _searched(plan, settings)
     if plan.seconds > _CONDITION_FROM_SECONDS or not settings.affords(plan.memory(both_passes)):
         plan = _conditioned(plan, settings, both_passes)
@@ -96,7 +96,7 @@ def _first_plan(
 def _searched(plan: Plan, settings: Settings) -> Plan:
     """Try other orders, then anneal in rounds that double while the saving could repay them."""
     shape, rng = plan.shape, Random(0)
-    order_seconds = _FILL_SECONDS_PER_VARIABLE * len(shape.sizes)
+    order_seconds = _fill_seconds(plan)
     spent = 0.0
     while not spent or spent + order_seconds < _allowance(plan, settings) / 8:
         order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if spent else None)
@@ -110,6 +110,10 @@ def _searched(plan: Plan, settings: Settings) -> Plan:
             break
         moves *= 2
     return plan
+
+
+def _fill_seconds(plan: Plan) -> float:
+    return _FILL_SECONDS_PER_VARIABLE * (len(plan.shape.sizes) + len(plan.steps)) / 2
 
 
 def _allowance(plan: Plan, settings: Settings) -> float:
