@@ -38,13 +38,13 @@ def acceptance(procedure: Procedure, /, **values: object) -> Any:
 
     A formula is the probability wherever every weight that the procedure uses lies in [0, 1].
     """
-    return _for_users(acceptance_of(branching_tree(procedure, values)))
+    return _for_users(acceptance_of(branching_tree(procedure, values)), values)
 
 
 def distribution(procedure: Procedure, /, **values: object) -> dict[Any, Any]:
     """Each result that the procedure can return, with its probability as `acceptance` gives it."""
     masses = distribution_of(branching_tree(procedure, values))
-    return {outcome: _for_users(mass) for outcome, mass in masses.items()}
+    return {outcome: _for_users(mass, values) for outcome, mass in masses.items()}
 
 
 def branching_tree(
@@ -71,7 +71,7 @@ def trusted_tree(procedure: Callable[[Chance], Hashable]) -> Tree:
 def acceptance_of(tree: Tree, timeout: float | None = DEFAULT_SECONDS) -> Probability:
     for outcome in tree.outcomes:
         if type(outcome) is not bool:
-            raise InputError(f"a procedure must return True or False, and this one gave {outcome}")
+            raise InputError(f"a procedure must return a bool, and this one returned {outcome!r}")
     return distribution_of(tree, timeout).get(True, Fraction(0))
 
 
@@ -95,5 +95,10 @@ def _add(masses: dict[Any, Any], key: Hashable, mass: Any) -> None:
     masses[key] = masses[key] + mass if key in masses else mass
 
 
-def _for_users(value: Probability) -> Any:
-    return value if isinstance(value, Fraction) else value.to_sympy()
+def _for_users(value: Probability, values: Mapping[str, object]) -> Any:
+    """A formula is in the caller's own sympy symbols, which may carry assumptions."""
+    if isinstance(value, Fraction):
+        return value
+    formula = value.to_sympy()
+    own = {s.name: s for given in values.values() for s in getattr(given, "free_symbols", ())}
+    return formula.xreplace({s: own[s.name] for s in formula.free_symbols if s.name in own})

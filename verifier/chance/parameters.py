@@ -34,6 +34,11 @@ def arguments_for(procedure: Procedure, values: Mapping[str, object]) -> dict[st
             arguments[name] = value if _takes_text(parameter) else _argument(value)
         except InputError as error:
             raise InputError(f"parameter {name}: {error}") from None
+    # So that q="1 - p" follows p="1/3".
+    known = {name: v for name, v in arguments.items() if isinstance(v, ExactInteger | Fraction)}
+    for name, value in arguments.items():
+        if isinstance(value, Guarded) and not known.keys().isdisjoint(value.function.symbols):
+            arguments[name] = _argument(value.function.substitute(known))
     return arguments
 
 

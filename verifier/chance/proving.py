@@ -103,15 +103,19 @@ def prove_acceptance(
 
 
 def _fixed_quantities(arguments: Mapping[str, Any]) -> dict[str, Probability]:
-    return {
+    """The parameters that are not simply their own symbols."""
+    if ACCEPTANCE in arguments:
+        raise InputError("rename the parameter `acceptance`: statements use that name")
+    quantities = {
         name: exact(value)
         for name, value in arguments.items()
-        if isinstance(value, ExactInteger | Fraction | Guarded) and _differs_from(name, value)
+        if isinstance(value, ExactInteger | Fraction | Guarded)
     }
-
-
-def _differs_from(name: str, value: object) -> bool:
-    return exact(value) != RationalFunction.symbol(name)
+    fixed = {name: v for name, v in quantities.items() if v != RationalFunction.symbol(name)}
+    for value in fixed.values():
+        if both := sorted(fixed.keys() & RationalFunction.of(value).symbols):
+            raise InputError(f"{both[0]} is both a symbol and a parameter with a value; rename one")
+    return fixed
 
 
 def _names_in(texts: Sequence[str], fixed: Mapping[str, Probability]) -> set[str]:

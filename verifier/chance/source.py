@@ -83,7 +83,10 @@ class SeededChance(Chance):
         # Bits past the last face are thrown away; reducing them modulo D would favour low faces.
         while (bits := self._bits(die.coins)) >= die.faces:
             pass
-        return die.select(bits + 1)
+        try:
+            return die.select(bits + 1)
+        except TypeError:  # a rule's row, which could not be looked at beforehand
+            raise InputError("sampling needs numbers, and a row has a symbolic entry") from None
 
     def repeat(self, times: int, step: Callable[[Chance, T], T], start: T) -> T:
         for _ in range(times):

@@ -30,7 +30,8 @@ def exact(given: object) -> Fraction | RationalFunction:
 
 def weight_of(given: object) -> Fraction | RationalFunction:
     """A number in [0, 1], or a formula, which can be judged only on a region."""
-    weight = exact(given)
+    # Names in a text would be new symbols, whatever values the parameters of those names have.
+    weight = rational(given) if isinstance(given, str) else exact(given)
     number = simplest(weight)
     if isinstance(number, Fraction) and not 0 <= number <= 1:
         raise InputError(f"the procedure uses the weight {describe(number)}, outside [0, 1]")

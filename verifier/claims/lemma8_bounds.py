@@ -1,0 +1,119 @@
+"""Lemmas 8 and 14: how far from 1/2 the changed machine accepts."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from verifier.chance import amplification
+from verifier.chance.amplification import HALF
+from verifier.chance.calculator import acceptance_of, branching_tree
+from verifier.chance.tree import Probability
+from verifier.claims.claim import Correction, Counterexample, Effort, Finding, claim
+from verifier.claims.procedure_goals import Goal, judge_goals
+from verifier.model.rational import fraction_text
+
+_YES = "acceptance >= 1/2 + 3*x/4 - x^2/2 >= 1/2 + x/4 > 1/2"
+_NO = "acceptance <= 1/2 - x/4 < 1/2"
+_FORMULAS = (
+    r"\Pr(\text{accept} \mid \text{Yes}) \ge \frac12 + \frac{3x}{4} - \frac{x^2}{2}"
+    r" \ge \frac12 + \frac{x}{4}",
+    r"\Pr(\text{accept} \mid \text{No}) \le \frac12 - \frac{x}{4}",
+)
+_PREMISE = "given that a multiple of x above 1/2 is at least 1/2 + x"
+
+
+def printed_margin(m: int) -> Fraction:
+    return Fraction(2**m, 4)
+
+
+def printed_goals(m: int) -> list[Goal]:
+    """The printed bounds, at the least Yes and the greatest No that m fair coins allow."""
+    margin = fraction_text(printed_margin(m))
+    extremes = {f">= 1/2 + {margin}": HALF + HALF**m, f"<= 1/2 - {margin}": HALF}
+    return [
+        Goal(amplification.amplify_with_coins, f"acceptance {bound}", values={"p": p, "m": m})
+        for bound, p in extremes.items()
+    ]
+
+
+def lemma8_goals() -> list[Goal]:
+    return [
+        Goal(amplification.amplify, _YES, ("0 < x <= 1/2", "1/2 + x <= p <= 1")),
+        Goal(amplification.amplify, _NO, ("0 < x <= 1/2", "0 <= p <= 1/2")),
+    ]
+
+
+def lemma14_goals() -> list[Goal]:
+    """In m steps a machine tosses at most m coins, so its own gap y is at least x = 2^-m."""
+    return [
+        Goal(amplification.amplify, _YES, ("0 < x <= y <= 1/2", "1/2 + y <= p <= 1")),
+        Goal(amplification.amplify, _NO, ("0 < x <= 1/2", "0 <= p <= 1/2")),
+    ]
+
+
+@claim(
+    "lemma8.bounds.printed",
+    "Lemma 8",
+    "After the change, Yes is accepted with at least 1/2 + 2^m/4 and No with at most "
+    "1/2 - 2^m/4, where 2^m is the paper's |x|^f(k).",
+    formulas=(r"\frac12 + \frac14 |x|^{f(k)}", r"\frac12 - \frac14 |x|^{f(k)}"),
+)
+def printed_bounds(effort: Effort) -> Finding:
+    most = effort.pick(4, 8, 64)
+    for m in range(1, most + 1):
+        proofs = [goal.attempt() for goal in printed_goals(m)]
+        if not all(proofs):
+            yes, no = (_text(proof.acceptance) for proof in proofs)
+            above, below = (fraction_text(HALF + sign * printed_margin(m)) for sign in (1, -1))
+            reason = (
+                f"With m = {m} the changed machine accepts the closest Yes with {yes} and the "
+                f"closest No with {no}. The printed bounds are at least {above} and at most {below}."
+            )
+            found = Counterexample(reason, {"m": m, "yes": yes, "no": no}, {"m": m})
+            return Finding("refuted", "the least m >= 1 that fails", counterexample=found)
+    return Finding("checked", f"the closest Yes and No for 1 to {most} fair coins", most, most)
+
+
+@claim(
+    "lemma8.bounds",
+    "Lemma 8",
+    "With m >= 1 fair coins and x = 2^-m, Yes is accepted with at least "
+    "1/2 + 3x/4 - x^2/2 >= 1/2 + x/4, and No with at most 1/2 - x/4.",
+    formulas=_FORMULAS,
+    correction=Correction(
+        "lemma8.bounds.printed",
+        "misprint",
+        "The exponent lost its minus sign: |x|^f(k) should be |x|^-f(k), as earlier in the same "
+        "proof. Both bounds stay strictly away from 1/2, which is all that the lemma needs.",
+    ),
+)
+def bounds(effort: Effort) -> Finding:
+    scope = f"every real 0 < x <= 1/2 and every acceptance probability, {_PREMISE}"
+    return _coins_disagree(effort.pick(4, 32, 256)) or judge_goals(lemma8_goals(), scope)
+
+
+@claim(
+    "lemma14.bounds",
+    "Lemma 14",
+    "The same bounds hold with m the running time, which is at least the number of coins.",
+    formulas=_FORMULAS,
+)
+def bounds_by_running_time(_: Effort) -> Finding:
+    scope = f"every real 0 < x <= 1/2 and every gap of at least x, {_PREMISE}"
+    return judge_goals(lemma14_goals(), scope)
+
+
+def _coins_disagree(most: int) -> Finding | None:
+    """The proof is about one flip of weight x/2, so see that the m + 1 coins amount to that."""
+    for m in range(1, most + 1):
+        tossed = acceptance_of(branching_tree(amplification.amplify_with_coins, {"m": m}))
+        flipped = acceptance_of(branching_tree(amplification.amplify, {"x": HALF**m}))
+        if tossed != flipped:
+            reason = f"With m = {m} the coins accept with {tossed}, and one flip with {flipped}."
+            found = Counterexample(reason, {"m": m}, {"m": m})
+            return Finding("refuted", "the least m >= 1 that fails", counterexample=found)
+    return None
+
+
+def _text(value: Probability) -> str:
+    return fraction_text(value) if isinstance(value, Fraction) else str(value)

@@ -1,0 +1,101 @@
+"""The instances of Inference that the samplers of Theorems 10 and 16 are judged on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from math import prod
+from random import Random
+
+from verifier.claims.claim import Counterexample, Finding
+from verifier.families.acyclic import Parents, dag_parents
+from verifier.families.bayesian import random_question
+from verifier.inference import joint_weight, weight
+from verifier.inference.event import Assignment
+from verifier.model.network import Network
+from verifier.model.row import Row
+from verifier.model.table import ListedTable
+from verifier.model.variable import Variable
+from verifier.problems.inference import Inference
+
+# Their lcm is small, since a draw with fair coins has a path for each face of the die.
+_ROW_DENOMINATORS = (1, 2, 3, 4, 4, 6, 6)
+_THRESHOLDS = sorted({Fraction(a, b) for b in range(1, 6) for a in range(b + 1)})
+_LARGEST_TIED_DENOMINATOR = 16
+
+
+@dataclass(frozen=True)
+class SamplerCases:
+    """Each DAG with up to `most` vertices, `each` times, with seeded tables, h, e and q."""
+
+    most: int
+    each: int
+
+    def __iter__(self) -> Iterator[Inference]:
+        rng = Random(0)
+        for parents in (dag for n in range(1, self.most + 1) for dag in dag_parents(n)):
+            for _ in range(self.each):
+                yield _instance(rng, _network(rng, parents))
+
+    def __str__(self) -> str:
+        return f"every DAG with up to {self.most} vertices, {self.each} seeded instances each"
+
+
+def _gap(x: Inference) -> Fraction:
+    """Pr(h, e) - q Pr(e), by enumeration. The instance is Yes when this is positive."""
+    joint, evidence = _totals(x.network, x.query, x.given)
+    return joint - x.threshold * evidence
+
+
+def judge_instances(
+    instances: Iterable[Inference],
+    scope: str,
+    fault_in: Callable[[Inference, Fraction], str | None],
+) -> Finding:
+    """`fault_in(instance, gap)` says what is wrong, if anything. The first fault refutes."""
+    yes = no = 0
+    for x in instances:
+        gap = _gap(x)
+        if fault := fault_in(x, gap):
+            found = Counterexample(f"{fault}.", x.to_json(), {"n": len(x.network)})
+            return Finding("refuted", f"the first failure among {scope}", counterexample=found)
+        yes, no = yes + (gap > 0), no + (gap <= 0)
+    return Finding("checked" if yes and no else "undecided", scope, yes, no)
+
+
+def _totals(network: Network, query: Assignment, given: Assignment) -> tuple[Fraction, Fraction]:
+    return (
+        joint_weight(network, query, given, method="enumeration"),
+        weight(network, given, method="enumeration"),
+    )
+
+
+def _instance(rng: Random, network: Network) -> Inference:
+    """The threshold is often just below Pr(h | e), or equal to it where that is a short fraction."""
+    query, given = random_question(rng, network)
+    joint, evidence = _totals(network, query, given)
+    thresholds = [rng.choice(_THRESHOLDS)]
+    if joint:
+        posterior = joint / evidence
+        thresholds.append(max(q for q in _THRESHOLDS if q < posterior))
+        if posterior.denominator <= _LARGEST_TIED_DENOMINATOR:
+            thresholds.append(posterior)
+    return Inference(network, query, rng.choice(thresholds), given)
+
+
+def _network(rng: Random, parents: Parents) -> Network:
+    sizes = [rng.choice((2, 2, 3)) for _ in parents]
+    variables = []
+    for number, (size, own) in enumerate(zip(sizes, parents, strict=True), 1):
+        shape = [sizes[parent] for parent in own]
+        table = ListedTable(shape, [_row(rng, size) for _ in range(prod(shape))])
+        variables.append(Variable(f"V{number}", range(size), [f"V{i + 1}" for i in own], table))
+    return Network(variables)
+
+
+def _row(rng: Random, size: int) -> Row:
+    faces = rng.choice(_ROW_DENOMINATORS)
+    cuts = sorted(rng.randint(0, faces) for _ in range(size - 1))
+    return Row.scaled([high - low for low, high in pairwise([0, *cuts, faces])], faces)

@@ -1,0 +1,112 @@
+"""The formulas that Theorem 10 prints, as goals about its procedures.
+
+Here p is Pr(h | e) and e is Pr(e). Each formula is written in the gap Pr(h, e) - q Pr(e).
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from verifier.chance import threshold_rules
+from verifier.chance.source import Chance
+from verifier.chance.threshold_machine import ThresholdMachine
+from verifier.claims.procedure_goals import Goal
+from verifier.families.acyclic import Parents, dag_parents
+from verifier.inference import joint_weight, weight
+from verifier.model.expression import as_function
+from verifier.model.network import Network
+from verifier.model.polynomial import Polynomial
+from verifier.model.rational_function import RationalFunction
+from verifier.model.variable import Variable
+
+
+class Printed(NamedTuple):
+    formula: str
+    thresholds: str
+    has_evidence: bool
+
+
+# By the name of the rule in `threshold_rules`.
+PRINTED = {
+    "no_evidence": Printed("1/2 + ({gap})/2", "0 <= q <= 1", False),
+    "high_threshold": Printed("1/2 + ({gap})/(2*q)", "1/2 <= q <= 1", True),
+    "low_threshold": Printed("1/2 + ({gap})/(2 - 2*q)", "0 <= q < 1/2", True),
+}
+
+
+def printed_acceptance(gap: Fraction, q: Fraction, has_evidence: bool) -> Fraction | None:
+    with_evidence = "high_threshold" if 2 * q >= 1 else "low_threshold"
+    return _function(with_evidence if has_evidence else "no_evidence").evaluate({"g": gap, "q": q})
+
+
+@cache
+def _function(name: str) -> RationalFunction:
+    return as_function(PRINTED[name].formula.format(gap="g"))
+
+
+def _general_goal(name: str, statement: str, *narrower: str) -> Goal:
+    printed = PRINTED[name]
+    values: dict[str, object] = {"rule": getattr(threshold_rules, name)}
+    region = ["0 <= p <= 1", printed.thresholds]
+    if printed.has_evidence:
+        region.append("0 <= e <= 1")
+    else:
+        values["e"] = 1
+    return Goal(threshold_rules.decide, statement, (*region, *narrower), values)
+
+
+def _gap(name: str) -> str:
+    return "e*(p - q)" if PRINTED[name].has_evidence else "p - q"
+
+
+def formula_goals(name: str) -> list[Goal]:
+    return [_general_goal(name, "acceptance = " + PRINTED[name].formula.format(gap=_gap(name)))]
+
+
+def majority_goals() -> list[Goal]:
+    goals = []
+    for name, printed in PRINTED.items():
+        goals.append(_general_goal(name, "acceptance > 1/2", f"{_gap(name)} > 0"))
+        goals.append(_general_goal(name, "acceptance <= 1/2", f"{_gap(name)} <= 0"))
+        if printed.has_evidence:
+            goals.append(_general_goal(name, "acceptance = 1/2", "e = 0"))
+    return goals
+
+
+def structure_goals(most: int) -> list[Goal]:
+    """The whole machine under each rule, on each DAG of binary variables with every entry a symbol.
+
+    The evidence is on the last variable and h on the first; without evidence, h is on the last.
+    """
+    dags = [parents for n in range(1, most + 1) for parents in dag_parents(n)]
+    return [_structure_goal(parents, name) for parents in dags for name in PRINTED]
+
+
+def _structure_goal(parents: Parents, name: str) -> Goal:
+    printed, rule = PRINTED[name], getattr(threshold_rules, name)
+    network, entries = _generic_network(parents)
+    first, last = {network.names[0]: 1}, {network.names[-1]: 1}
+    query, given = (first, last) if printed.has_evidence else (last, {})
+
+    def machine(chance: Chance, q: Any) -> bool:
+        return ThresholdMachine(network, query, given, q, rule).run(chance)
+
+    gap = f"{joint_weight(network, query, given)} - q*({weight(network, given)})"
+    region = (printed.thresholds, *(f"0 <= {entry} <= 1" for entry in entries))
+    return Goal(machine, "acceptance = " + printed.formula.format(gap=gap), region)
+
+
+def _generic_network(parents: Parents) -> tuple[Network, list[str]]:
+    """The symbol t3_01 is Pr(V3 = 1) where its parents are 0 and 1."""
+    variables, entries = [], []
+    for number, own in enumerate(parents, 1):
+        rows = {}
+        for key in product((0, 1), repeat=len(own)):
+            entries.append(f"t{number}_{''.join(map(str, key))}".rstrip("_"))
+            entry = Polynomial.symbol(entries[-1])
+            rows[key] = [1 - entry, entry]
+        variables.append(Variable(f"V{number}", (0, 1), [f"V{i + 1}" for i in own], rows))
+    return Network(variables), entries

@@ -1,0 +1,192 @@
+"""Theorem 10, membership: sample a world, and accept by a rule that depends on q."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import combinations_with_replacement, pairwise
+from math import lcm, prod
+
+from verifier.chance.amplification import HALF
+from verifier.chance.calculator import acceptance_of, distribution_of, trusted_tree
+from verifier.chance.exploring import Explorer
+from verifier.chance.samplers import forward_sample, sampling_steps
+from verifier.chance.source import Chance, Die
+from verifier.chance.threshold_machine import ThresholdMachine
+from verifier.claims.claim import Counterexample, Effort, Finding, claim
+from verifier.claims.procedure_goals import judge_goals
+from verifier.claims.sampler_cases import SamplerCases, judge_instances
+from verifier.claims.thm10_formulas import (
+    formula_goals,
+    majority_goals,
+    printed_acceptance,
+    structure_goals,
+)
+from verifier.inference.enumeration import worlds
+from verifier.model.row import Row
+from verifier.problems.inference import Inference
+from verifier.runtime.limits import Deadline
+
+SOURCE = "Theorem 10"
+_MOST_STATES = 4
+
+
+class _ByFaces(Explorer):
+    """Rolls as the paper does: a uniform s in [1, D], and then the rule that selects a state."""
+
+    def roll(self, die: Die) -> int:
+        def draw(chance: Chance, _: int) -> int:
+            faces = range(1, die.faces + 1)
+            return die.select(chance.choose(dict.fromkeys(faces, Fraction(1, die.faces))))
+
+        return self.repeat(1, draw, 0)
+
+
+@claim(
+    "thm10.sampler",
+    SOURCE,
+    "Drawing s from [1, D] and taking the state whose interval holds s/D draws each row, and so "
+    "the joint distribution, exactly.",
+    formulas=(r"\sum_{i<k} \Pr(x_i) < \frac{s}{D} \le \sum_{i \le k} \Pr(x_i)",),
+)
+def sampler(effort: Effort) -> Finding:
+    most = effort.pick(6, 16, 48)
+    rows = f"every row of up to {_MOST_STATES} states with D <= {most}"
+    for faces, shares in _rows(most):
+        die = Die(Row.scaled(shares, faces), faces)
+        hits = Counter(map(die.select, range(1, faces + 1)))
+        if hits != Counter(dict(enumerate(shares))):
+            drawn = [hits[position] for position in range(len(shares))]
+            reason = f"With D = {faces}, the row {shares} gets {drawn} of the values of s."
+            found = Counterexample(reason, {"D": faces, "row": shares}, {"D": faces})
+            return Finding("refuted", f"the first failure among {rows}", counterexample=found)
+    cases = SamplerCases(*effort.pick((3, 3), (4, 8), (5, 12)))
+    finding = judge_instances(cases, f"{rows}; the joint on {cases}", _fault_in_joint)
+    return replace(finding, yes=None, no=None)
+
+
+def _rows(most: int) -> Iterator[tuple[int, list[int]]]:
+    for faces in range(1, most + 1):
+        for size in range(1, _MOST_STATES + 1):
+            for cuts in combinations_with_replacement(range(faces + 1), size - 1):
+                yield faces, [high - low for low, high in pairwise([0, *cuts, faces])]
+
+
+def _fault_in_joint(x: Inference, _: Fraction) -> str | None:
+    explorer = _ByFaces(Deadline(), recheck=False)
+    tree = explorer.explore(partial(forward_sample, explorer, sampling_steps(x.network)))
+    joint = {
+        tuple(variable.position(world[variable.name]) for variable in x.network): mass
+        for world, mass in worlds(x.network, {})
+    }
+    return None if distribution_of(tree) == joint else "The samples do not follow the joint"
+
+
+@claim(
+    "thm10.no-evidence",
+    SOURCE,
+    "Without evidence, the machine accepts with probability 1/2 + (Pr(h) - q)/2.",
+    formulas=(r"\frac12 + \frac12 (\Pr(h) - q)",),
+)
+def no_evidence(_: Effort) -> Finding:
+    return judge_goals(formula_goals("no_evidence"), "every real Pr(h) and q in [0, 1]")
+
+
+@claim(
+    "thm10.high-threshold",
+    SOURCE,
+    "With evidence and q >= 1/2, it accepts with probability 1/2 + Pr(e)(Pr(h|e) - q)/(2q).",
+    formulas=(r"\frac12 + \frac{\Pr(e)}{2q} (\Pr(h \mid e) - q)",),
+)
+def high_threshold(_: Effort) -> Finding:
+    scope = "every real Pr(e) and Pr(h|e) in [0, 1], and 1/2 <= q <= 1"
+    return judge_goals(formula_goals("high_threshold"), scope)
+
+
+@claim(
+    "thm10.low-threshold",
+    SOURCE,
+    "With evidence and q < 1/2, it accepts with probability 1/2 + Pr(e)(Pr(h|e) - q)/(2 - 2q).",
+    formulas=(r"\frac12 + \frac{\Pr(e)}{2 - 2q} (\Pr(h \mid e) - q)",),
+)
+def low_threshold(_: Effort) -> Finding:
+    scope = "every real Pr(e) and Pr(h|e) in [0, 1], and 0 <= q < 1/2"
+    return judge_goals(formula_goals("low_threshold"), scope)
+
+
+@claim(
+    "thm10.majority",
+    SOURCE,
+    "Under each rule every branch weight lies in [0, 1], and acceptance exceeds 1/2 exactly when "
+    "the instance is Yes.",
+    formulas=(r"\Pr(\text{accept}) > \frac12 \iff \Pr(h, e) > q \Pr(e)",),
+)
+def majority(_: Effort) -> Finding:
+    scope = "every real Pr(e), Pr(h|e) and q in [0, 1]; Pr(e) = 0 gives exactly 1/2"
+    return judge_goals(majority_goals(), scope)
+
+
+@claim(
+    "thm10.networks",
+    SOURCE,
+    "The whole machine, run on a network, accepts with those probabilities.",
+)
+def networks(effort: Effort) -> Finding:
+    cases = SamplerCases(*effort.pick((3, 8), (4, 30), (5, 80)))
+    most = effort.pick(2, 3, 4)
+    scope = f"{cases}; symbolically, all tables on up to {most} binary variables for one h and e"
+    finding = judge_instances(cases, scope, _fault_in_machine)
+    if not finding.holds:
+        return finding
+    symbolic = judge_goals(structure_goals(most), scope)
+    return finding if symbolic.holds else symbolic
+
+
+def _fault_in_machine(x: Inference, gap: Fraction) -> str | None:
+    machine = ThresholdMachine(x.network, x.query, x.given, x.threshold)
+    printed = printed_acceptance(gap, x.threshold, bool(x.given))
+    return _mismatch(acceptance_of(trusted_tree(machine.run)), printed, gap)
+
+
+@claim(
+    "thm10.coins",
+    SOURCE,
+    "The machine works with fair coins, given one denominator D for each table: draw "
+    "ceil(log2 D) coins, and on overflow accept with probability 1/2. The paper leaves this open.",
+    formulas=(
+        r"\rho = \prod_{\text{draws}} \frac{D}{2^{\lceil \log_2 D \rceil}}",
+        r"\frac12 + \frac{\rho}{2} (\Pr(h) - q)",
+        r"\frac12 + \rho \, \frac{\Pr(h, e) - q \Pr(e)}{2 \max(q, 1 - q)}",
+    ),
+)
+def coins(effort: Effort) -> Finding:
+    cases = SamplerCases(*effort.pick((3, 10), (4, 20), (5, 25)))
+    return judge_instances(cases, str(cases), _fault_with_coins)
+
+
+def _fault_with_coins(x: Inference, gap: Fraction) -> str | None:
+    machine = ThresholdMachine(x.network, x.query, x.given, x.threshold)
+    tree = trusted_tree(machine.run_with_fair_coins)
+    if {weight for node in tree.branches for weight in node.weights} - {HALF}:
+        return "The machine makes a choice that is not a fair coin"
+    expected = printed_acceptance(_rho(x) * gap, x.threshold, bool(x.given))
+    return _mismatch(acceptance_of(tree), expected, gap)
+
+
+def _rho(x: Inference) -> Fraction:
+    """From the statement, not from the machine's dice, which are what is being judged."""
+    a, b = x.threshold.numerator, x.threshold.denominator
+    faces = [lcm(*(row.denominator for _, row in table.items())) for table in x.network.tables]
+    faces.append(2 * max(a, b - a) if x.given else 2 * b)
+    return prod((Fraction(d, 2 ** (d - 1).bit_length()) for d in faces), start=Fraction(1))
+
+
+def _mismatch(accepted: object, expected: Fraction | None, gap: Fraction) -> str | None:
+    if expected is None or accepted != expected:
+        return f"The machine accepts with {accepted}, and the formula gives {expected}"
+    if (expected > HALF) != (gap > 0):
+        return f"The machine accepts a {'Yes' if gap > 0 else 'No'} with {accepted}"
+    return None
