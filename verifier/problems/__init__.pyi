@@ -6,5 +6,7 @@ from .inference import Inference as Inference
 from .inference import PositiveInference as PositiveInference
 from .machine_acceptance import STMMA as STMMA
 from .machine_acceptance import TSTMMA as TSTMMA
+from .machine_acceptance import TailAcceptance as TailAcceptance
 from .satisfiability import EMajSat as EMajSat
 from .satisfiability import MajorityMonotone2Sat as MajorityMonotone2Sat
+from .narrow_inference import NarrowPositiveInference as NarrowPositiveInference

@@ -22,7 +22,7 @@ _REMEMBERED_BITS = 2**29
 
 
 class Bounds:
-    """`lower <= width <= upper` on one connected graph. `order` attains `upper`.
+    """`order` has the width `upper` on one component, and `lower` holds for the whole graph.
 
     An order lists the vertices as they are removed: as they are eliminated for treewidth, and from
     the last of the ordering to the first for the other widths. Read so, an order is no wider for
@@ -32,6 +32,8 @@ class Bounds:
     def __init__(self, measure: Callable[[Sequence[int]], int], order: Sequence[int]) -> None:
         self._measure = measure
         self.order = order
+        # An order that is good for a lesser width, and so perhaps nearly good for this one.
+        self.hint = order
         self.lower = 0
         self.upper = measure(order)
         self._searches: dict[Search, int] = {}
@@ -45,7 +47,7 @@ class Bounds:
         self.lower = max(self.lower, width)
 
     def start(self, *searches: Search) -> None:
-        self._searches = dict.fromkeys(searches, 0)
+        self._searches |= dict.fromkeys(searches, 0)
 
     @property
     def searching(self) -> bool:

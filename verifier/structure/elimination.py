@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -11,6 +10,8 @@ from verifier.structure.bounds import Bounds, DeadEnds, Decision, Search
 from verifier.structure.graphs import Adjacency, masks, members
 from verifier.structure.minors import cheapest_first, lower_bounds
 from verifier.structure.orderings import most_neighbours
+
+_RESTARTS = 10_000
 
 
 def elimination_bounds(neighbours: Adjacency) -> Bounds:
@@ -23,7 +24,7 @@ def elimination_bounds(neighbours: Adjacency) -> Bounds:
 
 
 def _upper_bounds(bounds: Bounds, neighbours: Adjacency) -> Search:
-    for seed in count():
+    for seed in range(_RESTARTS):
         order = yield from _least_fill(neighbours, bounds.upper - 1, seed)
         if order is not None:
             bounds.offer(order)

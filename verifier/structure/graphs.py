@@ -63,7 +63,7 @@ class Numbered:
         return [sorted(own - {vertex}) for vertex, own in enumerate(joined)]
 
     def components(self) -> Iterator[list[int]]:
-        """The connected pieces of the moral graph, each in breadth-first order."""
+        """The connected pieces of the moral graph."""
         cliques_at: list[list[int]] = [[] for _ in self.names]
         for position, clique in enumerate(self._cliques):
             for vertex in clique:
@@ -77,7 +77,7 @@ class Numbered:
                     fresh = [other for other in unopened.pop(position, ()) if other in unvisited]
                     unvisited.difference_update(fresh)
                     piece += dict.fromkeys(fresh)
-            yield piece
+            yield sorted(piece)
 
     def numbered(self, ordering: Iterable[Hashable]) -> list[int]:
         """An ordering of the names as one of the numbers."""
@@ -146,18 +146,17 @@ def members(mask: int) -> list[int]:
     return vertices
 
 
-def children_first(parents: Adjacency) -> list[int]:
-    """A reversed topological ordering, depth first. A cycle and its ancestors are left out."""
-    waiting = [len(own) for own in reverse(parents)]
-    ready = [vertex for vertex, count in enumerate(waiting) if not count]
-    order = []
-    while ready:
-        order.append(vertex := ready.pop())
-        for parent in parents[vertex]:
-            waiting[parent] -= 1
-            if not waiting[parent]:
-                ready.append(parent)
-    return order
+def parents_first(parents: Adjacency, wanted: Iterable[int]) -> list[int]:
+    """The vertices as they are wanted, but each after all its ancestors."""
+    placed: dict[int, None] = {}
+    for goal in wanted:
+        stack = [goal]
+        while stack:
+            if missing := [parent for parent in parents[stack[-1]] if parent not in placed]:
+                stack += missing
+            else:
+                placed[stack.pop()] = None
+    return list(placed)
 
 
 def _families(parents: Adjacency) -> list[Sequence[int]]:
@@ -165,10 +164,11 @@ def _families(parents: Adjacency) -> list[Sequence[int]]:
 
 
 def _checked_parents(graph: Any, number: dict[Hashable, int]) -> Adjacency:
-    parents = [[number[parent] for parent in graph.predecessors(name)] for name in number]
-    if len(children_first(parents)) < len(parents):
-        import networkx as nx
+    import networkx as nx
 
+    parents = [[number[parent] for parent in graph.predecessors(name)] for name in number]
+    in_order = all(max(own) < vertex for vertex, own in enumerate(parents) if own)
+    if not in_order and not nx.is_directed_acyclic_graph(graph):
         cycle = [str(arc[0]) for arc in nx.find_cycle(graph)]
         raise InputError(f"the arcs form a cycle: {' -> '.join([*cycle, cycle[0]])}")
     return parents

@@ -17,11 +17,15 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from verifier.structure.bounds import MOST_SEARCHED_VERTICES, Bounds, DeadEnds, Decision, Search
-from verifier.structure.graphs import Adjacency, children_first, masks, members, reverse
+from verifier.structure.graphs import Adjacency, masks, members, parents_first, reverse
 from verifier.structure.minors import lower_bounds
 from verifier.structure.orderings import most_live
+from verifier.structure.smoothing import Smoother
 
+_FEW_VERTICES = 12
+_MANY_VERTICES = 100
 _WIDEST_BEAM = 4096
+_MOVES_TRIED = 8
 
 
 class _State(NamedTuple):
@@ -44,19 +48,20 @@ class _State(NamedTuple):
 
 def layout_bounds(inputs: Adjacency, directed: bool) -> Bounds:
     """Bounds for a connected graph, given by its parents if `directed`, else by its neighbours."""
-    first = children_first(inputs) if directed else range(len(inputs))
-    bounds = Bounds(lambda order: most_live(inputs, order[::-1]), first)
+    listed = parents_first(inputs, range(len(inputs))) if directed else range(len(inputs))
+    bounds = Bounds(lambda order: most_live(inputs, order[::-1]), listed[::-1])
     bounds.start(
-        lower_bounds(bounds, inputs, directed, lambda g, k: _Layout(g, directed).decide(k)),
-        _upper_bounds(bounds, inputs, directed),
+        lower_bounds(bounds, inputs, directed, lambda g, k: _Layout(g, directed).decide(k))
     )
+    if _FEW_VERTICES < len(inputs) <= MOST_SEARCHED_VERTICES:
+        bounds.start(_beam_searches(bounds, inputs, directed))
+    if len(inputs) > _MANY_VERTICES:
+        bounds.start(Smoother(inputs, directed).search(bounds))
     return bounds
 
 
-def _upper_bounds(bounds: Bounds, inputs: Adjacency, directed: bool) -> Search:
-    """Beam searches, each twice as wide as the last that failed."""
-    if len(inputs) > MOST_SEARCHED_VERTICES:
-        return
+def _beam_searches(bounds: Bounds, inputs: Adjacency, directed: bool) -> Search:
+    """Each is twice as wide as the last that failed."""
     layout, beam = _Layout(inputs, directed), 1
     while beam <= _WIDEST_BEAM:
         order = yield from layout.beam_search(bounds.upper - 1, beam)
@@ -77,32 +82,39 @@ class _Layout:
         self.loose = [[v for v in own if not self.blockers[v]] for own in outputs]
         self.isolated = [v for v, own in enumerate(inputs) if not own and not outputs[v]]
         # Removing a sink only adds to the boundary, so it can wait until a parent is to go.
-        self.moves: list[tuple[int, int, int, int]] = []
+        self.moves: list[tuple[int, int, int, int, int]] = []
         for vertex, own in enumerate(outputs):
             if own:
                 sinks = self.loose[vertex] if directed else []
                 parents = {parent for sink in sinks for parent in inputs[sink]}
                 sink_mask, parent_mask = masks([sinks, list(parents)])
                 blockers = self.blockers[vertex] & ~sink_mask
-                self.moves.append((vertex, blockers, sink_mask, parent_mask))
+                self.moves.append((vertex, 1 << vertex, blockers, sink_mask, parent_mask))
 
     def start(self) -> _State:
         return _State(sum(masks([self.isolated])), 0, 0, self.isolated, None)
 
-    def successors(self, state: _State, limit: int) -> list[_State]:
-        """The states after one forced or chosen move within the limit, and all free removals."""
+    def successors(self, state: _State, limit: int, most: int | None = None) -> list[_State]:
+        """The states after one move within the limit, and then all free removals.
+
+        With `most`, only so many moves are tried: those that enlarge the boundary least.
+        """
         kept = self.everything ^ state.removed
-        found = {}
-        for vertex, blockers, sinks, sink_parents in self.moves:
-            if blockers & kept or not kept >> vertex & 1:
-                continue
-            halfway = state.boundary | sink_parents & kept
-            boundary = (halfway | self.inputs[vertex] & kept) & ~(1 << vertex)
-            peak = max(halfway.bit_count(), boundary.bit_count())
-            if peak <= limit:
-                after = self._closed(state, [*members(sinks & kept), vertex], boundary, peak)
-                if after.removed not in found or after.peak < found[after.removed].peak:
-                    found[after.removed] = after
+        options = []
+        for vertex, bit, blockers, sinks, sink_parents in self.moves:
+            if kept & bit and not blockers & kept:
+                halfway = state.boundary | sink_parents & kept
+                touched = (sink_parents | self.inputs[vertex] | bit) & kept
+                boundary = (state.boundary | touched) ^ bit
+                size = boundary.bit_count()
+                if (peak := max(halfway.bit_count(), size)) <= limit:
+                    shared = (touched & state.boundary).bit_count()
+                    options.append((not shared, size, -shared, peak, vertex, sinks, boundary))
+        found: dict[int, _State] = {}
+        for *_, peak, vertex, sinks, boundary in sorted(options)[:most]:
+            after = self._closed(state, [*members(sinks & kept), vertex], boundary, peak)
+            if after.removed not in found or after.peak < found[after.removed].peak:
+                found[after.removed] = after
         return list(found.values())
 
     def _closed(self, before: _State, steps: list[int], boundary: int, peak: int) -> _State:
@@ -193,7 +205,7 @@ class _Layout:
             for state in nsmallest(beam, levels.pop(min(levels)).values(), key=_promise):
                 if state.removed == self.everything:
                     return state.order()
-                successors = self.successors(state, limit)
+                successors = self.successors(state, limit, _MOVES_TRIED + beam // 4)
                 yield self._work(successors)
                 for after in successors:
                     levels[after.removed.bit_count()].setdefault(after.removed, after)

@@ -15,6 +15,9 @@ from verifier.structure.elimination import elimination_bounds
 from verifier.structure.graphs import Adjacency, Numbered, Source, induced
 from verifier.structure.layout import layout_bounds
 
+# For callers that must come back, exact or not.
+DEFAULT_SECONDS = 5.0
+
 
 @dataclass(frozen=True)
 class Width:
@@ -167,9 +170,10 @@ def _solve(
 
 
 def _exchange(descending: Sequence[Bounds]) -> None:
-    """Orders pass down to the lesser widths, and lower bounds pass up."""
+    """Orders pass down to the lesser widths, and lower bounds and hints pass up."""
     for greater, lesser in pairwise(descending):
         if greater.upper < lesser.upper:
             lesser.offer(greater.order)
     for lesser, greater in pairwise(reversed(descending)):
         greater.at_least(lesser.lower)
+        greater.hint = lesser.order

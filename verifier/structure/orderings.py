@@ -39,8 +39,12 @@ def elimination_width(source: Source, ordering: Iterable[Hashable]) -> int:
     return most_neighbours(graph.neighbours, graph.numbered(ordering))
 
 
+def live_counts(inputs: Adjacency, order: Sequence[int]) -> Iterator[int]:
+    return map(len, _live(inputs, order))
+
+
 def most_live(inputs: Adjacency, order: Sequence[int]) -> int:
-    return max(map(len, _live(inputs, order)), default=0)
+    return max(live_counts(inputs, order), default=0)
 
 
 def most_neighbours(neighbours: Adjacency, order: Sequence[int]) -> int:

@@ -1,0 +1,61 @@
+"""Definition 11, and the remarks that relate t(G) to pathwidth and treewidth."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import networkx as nx
+
+from verifier.claims.claim import Counterexample, Effort, Finding, claim
+from verifier.families.acyclic import as_digraph, dag_parents
+from verifier.structure import live_sets, pathwidth, separation_number, treewidth
+from verifier.structure.definitions import live_after
+from verifier.sweeping.encoding import encode
+
+# Beyond this there are millions of orderings.
+_EVERY_ORDERING_UP_TO = 6
+
+
+@claim(
+    "def11.widths",
+    "Definition 11",
+    "W_T(i) = V_T(i + 1), and the treewidth of the moral graph is at most its pathwidth, which is "
+    "at most t(G).",
+    formulas=(
+        r"W_T(i) = V_T(i + 1)",
+        r"\mathrm{tw}(G^{\mathrm{moral}}) \le \mathrm{pw}(G^{\mathrm{moral}}) \le t(G)",
+    ),
+)
+def widths(effort: Effort) -> Finding:
+    largest = effort.pick(5, 6, 7)
+    sizes = f"up to {largest} vertices, one of each class"
+    count = strict = 0
+    for n in range(1, largest + 1):
+        for dag in map(as_digraph, dag_parents(n)):
+            # One search for each: a joint search would assume the very inequalities.
+            t, path, tree = separation_number(dag), pathwidth(dag).value, treewidth(dag).value
+            every = n <= _EVERY_ORDERING_UP_TO
+            fault = _shift_fault(dag, nx.all_topological_sorts(dag) if every else [t.ordering])
+            if not tree <= path <= t.value:
+                fault = f"The treewidth is {tree}, the pathwidth {path} and t(G) = {t}."
+            if fault:
+                found = Counterexample(fault, encode(dag), {"n": n})
+                return Finding("refuted", f"the DAGs with {sizes}", counterexample=found)
+            count += 1
+            strict += t.value > path
+    orderings = "under every topological ordering"
+    if largest > _EVERY_ORDERING_UP_TO:
+        orderings += f" up to {_EVERY_ORDERING_UP_TO} vertices and an optimal one beyond"
+    return Finding(
+        "checked",
+        f"the {count:,} DAGs with {sizes}, {orderings}; t(G) exceeds the pathwidth on {strict:,}",
+    )
+
+
+def _shift_fault(dag: nx.DiGraph[Any], orderings: Iterable[Sequence[Hashable]]) -> str | None:
+    for ordering in orderings:
+        for i, live in enumerate(live_sets(dag, ordering)):
+            if live != live_after(dag, ordering, i):
+                return f"Under the ordering {list(ordering)}, W_T({i}) is not V_T({i + 1})."
+    return None

@@ -1,0 +1,51 @@
+"""The slides on triangulation, treewidth and junction trees."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import networkx as nx
+
+from verifier.claims.claim import Counterexample, Effort, Finding, claim
+from verifier.families.undirected import graphs
+from verifier.structure import junction_tree, treewidth, triangulate
+from verifier.structure.definitions import least_triangulation_width
+from verifier.sweeping.encoding import encode
+
+
+@claim(
+    "slides.triangulation",
+    "Slides",
+    "Treewidth is the least width of a triangulation of the moral graph, and the maximal cliques "
+    "of such a triangulation form a junction tree.",
+    formulas=(r"\mathrm{tw}(G) = \min_{H \supseteq G,\ H \text{ chordal}} \omega(H) - 1",),
+)
+def triangulation(effort: Effort) -> Finding:
+    largest = effort.pick(5, 6, 7)
+    scope = (
+        f"one labelling of every graph with up to {largest} vertices, and so of every moral graph, "
+        "against all its chordal supergraphs"
+    )
+    for n in range(1, largest + 1):
+        for graph in graphs(n).listing("classes").instances():
+            if fault := _fault(graph):
+                found = Counterexample(fault, encode(graph), {"n": n})
+                return Finding("refuted", scope, counterexample=found)
+    return Finding("checked", scope)
+
+
+def _fault(graph: nx.Graph[Any]) -> str | None:
+    width, least = treewidth(graph), least_triangulation_width(graph)
+    if width.value != least:
+        return f"The treewidth is {width}, and the narrowest triangulation has width {least}."
+    chordal, tree = triangulate(graph, width.ordering), junction_tree(graph, width.ordering)
+    if not nx.is_chordal(chordal) or not all(chordal.has_edge(*edge) for edge in graph.edges):
+        return "The triangulation is not a chordal supergraph."
+    if Counter(tree.bags) != Counter(map(frozenset, nx.find_cliques(chordal))):
+        return "The bags are not the maximal cliques of the triangulation."
+    if fault := tree.fault(graph):
+        return f"The cliques form no junction tree: {fault}."
+    if tree.width != least:
+        return f"The junction tree has width {tree.width}, not {least}."
+    return None

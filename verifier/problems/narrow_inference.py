@@ -1,0 +1,47 @@
+"""t-Positive Inference: the same question as Positive Inference, with t(G) as the parameter."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from verifier.families.acyclic import Parents, as_digraph
+from verifier.model.errors import InputError
+from verifier.problems.inference import PositiveInference
+from verifier.structure.measures import DEFAULT_SECONDS, Width, separation_number
+
+
+@dataclass(frozen=True)
+class NarrowPositiveInference(PositiveInference):
+    """Its parameter is the width of `ordering`.
+
+    That is t(G), unless five seconds do not settle t(G); then it is the best upper bound found.
+    """
+
+    @cached_property
+    def _separation(self) -> Width:
+        return _separation_of(self.network.parent_indices)
+
+    @property
+    def ordering(self) -> list[str]:
+        """A topological ordering of least width."""
+        name: dict[Any, str] = dict(enumerate(self.network.names))
+        return [name[index] for index in self._separation.ordering]
+
+    def parameter(self) -> int:
+        return self._separation.upper
+
+    def validate(self) -> None:
+        super().validate()
+        if self.network.factors or not len(self.network):
+            raise InputError("t(G) needs a network with a variable and without Markov factors")
+
+    def to_json(self) -> dict[str, Any]:
+        """A parameter is no part of an instance, so the two problems share their files."""
+        return {**super().to_json(), "problem": PositiveInference.__name__}
+
+
+@lru_cache(maxsize=64)  # a sweep meets the same arcs again and again
+def _separation_of(parents: Parents) -> Width:
+    return separation_number(as_digraph(parents), DEFAULT_SECONDS)
