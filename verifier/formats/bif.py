@@ -29,7 +29,8 @@ _PROPERTY = re.compile(
 )
 _FUNCTION = re.compile(r'property[\s"]++function[\s=]++"?(\w+)')
 _CLOSE = re.compile(r"\}\s*+;?")
-_COMMENT_OR_TEXT = re.compile(r'"[^"]*+"|(?<=[\s{;])property\s[^;{}"\n]*+;|//.*|/\*')
+# After a colon, two slashes belong to an address in a property.
+_COMMENT_OR_TEXT = re.compile(r'"[^"]*+"|/(?<!:/)/.*|/\*')
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 
 
@@ -61,7 +62,9 @@ def read_bif(text: str, *, strict: bool = False) -> Network:
     for block in blocks:
         with located(line=block.line):
             draft = builder.draft(block.names[0], block.names[1:])
-            keys = known_keys.setdefault(tuple(parent.states for parent in draft.parents), {})
+            keys = known_keys.setdefault(
+                tuple(id(parent.positions) for parent in draft.parents), {}
+            )
             _fill(builder, draft, block.rows, keys)
             builder.define(draft)
     return builder.build()

@@ -36,7 +36,7 @@ class Declaration(NamedTuple):
 class NetworkBuilder:
     """Declare every variable, `define` a table for each, and `build`.
 
-    Equal rows become one object, and so do equal tables.
+    Rows with the same text become one object, as do tables of them and equal `positions`.
     """
 
     def __init__(self, *, strict: bool = False) -> None:
@@ -46,6 +46,7 @@ class NetworkBuilder:
         self._defined: dict[str, Variable] = {}
         self._rows_read: dict[str, Iterable[Row]] = {}
         self._shared: dict[Hashable, Table] = {}
+        self._positions: dict[tuple[str, ...], dict[str, int]] = {}
         self._implied = 0
 
     def declare(self, name: str, states: Iterable[State], line: int | None = None) -> None:
@@ -60,6 +61,7 @@ class NetworkBuilder:
         if len(positions) < len(listed):
             repeated = next(s for i, s in enumerate(listed) if positions[str(s)] != i)
             raise InputError(f"variable {name!r} repeats the state {repeated!r}", line=line)
+        positions = self._positions.setdefault(tuple(positions), positions)
         self._declared[name] = Declaration(name, listed, positions, line)
 
     def __getitem__(self, name: str) -> Declaration:

@@ -21,12 +21,14 @@ def read_evidence(text: str, network: Network, sample: int | None = None) -> dic
         samples = [_from_json(parse_json(text), network)]
     else:
         samples = [_observations(record, network) for record in _uai_records(Words(text))]
-    if (sample is None and len(samples) > 1) or not 1 <= (sample or 1) <= len(samples):
+    if sample is None and len(samples) == 1:
+        return samples[0]
+    if sample is None or not 1 <= sample <= len(samples):
         raise InputError(
             f"the file holds {counted(len(samples), 'sample')} of evidence;"
             " choose one with --sample N, counting from 1"
         )
-    return samples[(sample or 1) - 1]
+    return samples[sample - 1]
 
 
 def _from_json(data: Any, network: Network) -> dict[str, State]:

@@ -74,15 +74,28 @@ def _refuse_agrum_order(parent_order: str | None, name: str) -> None:
 
 
 def _network_within(data: Any) -> Any:
-    """The data itself, or the network of the instance that it describes."""
-    while isinstance(data, dict) and "variables" not in data:
-        inner = next((key for key in ("network", "fields", "instance") if key in data), None)
-        if inner is None:
-            break
-        data = data[inner]
-    if isinstance(data, dict) and "problem" in data:
-        raise InputError("this instance holds no network")
-    return data
+    """The data itself, or the network of the instance or the counterexample that it describes."""
+    instance = instance_within(data)
+    if instance is None:
+        return data
+    networks = [
+        field
+        for field in instance.values()
+        if isinstance(field, dict) and isinstance(field.get("variables"), list)
+    ]
+    if len(networks) != 1:
+        raise InputError(f"this instance holds {'several networks' if networks else 'no network'}")
+    return networks[0]
+
+
+def instance_within(data: Any) -> dict[str, Any] | None:
+    """The instance in JSON data: alone, or within a counterexample or the output of a sweep."""
+    for wrapper in ("counterexample", "instance"):
+        if isinstance(data, dict) and "problem" not in data and wrapper in data:
+            data = data[wrapper]
+            if data is None:
+                raise InputError("this sweep found no counterexample")
+    return data if isinstance(data, dict) and "problem" in data else None
 
 
 def load_graph(path: FilePath) -> tuple[nx.Graph[int], list[str]]:

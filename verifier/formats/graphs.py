@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 MAX_VERTICES = 1_000_000
 
 _UNDIRECTED = ("edge", "edges", "col", "clq", "tw")
+# Three rows of three would pass for weighted edges. Larger matrices fail on their first line.
+_ADJACENCY_MATRIX = re.compile(r"\s*+(?:[01][ \t]++[01][ \t]++[01](?:\s++|\Z)){3}")
 _COLUMN_TITLES = {("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")}
 
 
@@ -80,6 +82,8 @@ def _edge(words: Sequence[str], n: int) -> tuple[int, int]:
 
 def read_edge_list(text: str) -> tuple[nx.Graph[int], list[str]]:
     """Two names on a line make an edge, and one alone a vertex. Vertices are numbered from 0."""
+    if _ADJACENCY_MATRIX.fullmatch(text.replace(",", " ")):
+        raise InputError("this may be an adjacency matrix; list one edge on each line instead")
     rows: list[list[str]] = []
     weighted = False
     for number, line in enumerate(text.split("\n"), 1):

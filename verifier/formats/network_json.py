@@ -11,9 +11,12 @@ Files of format 1 must open for ever: add optional keys, and change the meaning 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
+
+from gmpy2 import mpq
 
 from verifier.formats.builder import Draft, NetworkBuilder
 from verifier.formats.listing import all_rows, with_default
@@ -30,6 +33,7 @@ FORMAT = 1
 # A smaller table is easier to read where it is used than behind a reference.
 _ROWS_WORTH_SHARING = 16
 _TABLE_KEYS = ("table", "rows", "default")
+_PLAIN_NUMBERS = re.compile(r"(?:[0-9]++(?:[./][0-9]++)?(?: |\Z))++(?<! )")
 
 
 def network_to_json(network: Network) -> dict[str, Any]:
@@ -76,7 +80,9 @@ def _table_to_json(table: Table, name: str, parents: Sequence[Variable]) -> dict
 
 
 def _row_to_json(row: Row) -> list[str]:
-    return [str(e) if isinstance(e, Symbolic) else fraction_text(e) for e in row.entries]
+    if row.symbolic:
+        return [str(e) if isinstance(e, Symbolic) else fraction_text(e) for e in row.entries]
+    return [str(mpq(weight, row.denominator)) if weight else "0" for weight in row.weights]
 
 
 def _state_to_json(state: State) -> int | str:
@@ -185,7 +191,9 @@ def _row(builder: NetworkBuilder, draft: Draft, given: Any) -> str | Row:
     if not isinstance(given, list):
         raise draft.error("", "a row is a list of probabilities, or an object of them by state")
     try:
-        words = list(map(_entry_text, given))
+        words = given if set(map(type, given)) == {str} else list(map(_entry_text, given))
+        if _PLAIN_NUMBERS.fullmatch(text := " ".join(words)) and text.count(" ") < len(words):
+            return text
         if all(map(is_number, words)):
             return " ".join(["".join(word.split()) for word in words])
         return Row.of(words)

@@ -26,8 +26,10 @@ def orient(
     candidates = [variable for variable in range(variables) if len(holders[variable]) == 1]
     while candidates:
         variable = candidates.pop()
-        factor = next(iter(holders[variable]), None)
-        if factor is not None and sums_to_one(factor, variable):
+        if not holders[variable]:
+            continue
+        (factor,) = holders[variable]
+        if sums_to_one(factor, variable):
             children[factor] = variable
             for member in scopes[factor]:
                 holders[member].remove(factor)

@@ -16,6 +16,8 @@ from verifier.model.network import Factor, Network
 from verifier.model.row import Row
 from verifier.model.table import Table
 
+MAX_SCOPE = 200
+
 _AS_MARKOV = "; for a plain product of factors, write MARKOV in place of BAYES"
 
 
@@ -73,7 +75,8 @@ def _sizes(words: Words, builder: NetworkBuilder) -> list[int]:
 
 
 def _scope(words: Words, variables: int) -> list[int]:
-    scope = [words.number("a variable") for _ in range(words.number("the size of a scope"))]
+    size = words.number("the size of a scope", limit=MAX_SCOPE)
+    scope = [words.number("a variable") for _ in range(size)]
     if scope and max(scope) >= variables:
         raise InputError(
             f"a scope has variable {max(scope)}, but they run from 0 to {variables - 1}",

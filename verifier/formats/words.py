@@ -41,9 +41,9 @@ class Words:
         self.position += count
         return self._words[self.position - count : self.position]
 
-    def number(self, what: str) -> int:
+    def number(self, what: str, *, limit: int | None = None) -> int:
         (word,) = self.take(1, what)
         try:
-            return whole_number(word, what)
+            return whole_number(word, what, limit=limit)
         except InputError as error:
             raise error.at(line=self.line) from None

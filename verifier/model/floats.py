@@ -24,7 +24,7 @@ def variable_from_floats(
     row sum to exactly 1, they are kept instead unless the decimals do too and are simpler.
     Otherwise the row is treated as one in a file: rescaled with a note if rounding explains it.
 
-    >>> variable_from_floats("die", "a b c".split(), [], [1 / 3] * 3).notes
+    >>> variable_from_floats("die", range(3), [], [1 / 3] * 3).notes
     ('rescaled 1 row of die, which missed 1 by 1e-16',)
     """
     reader, rows = RowReader(), []

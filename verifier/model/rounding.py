@@ -46,13 +46,14 @@ class RowReader:
         self._strict = strict
         self._digits_left = MAX_DIGITS
         self._decimals = Memo(parse_decimal)
+        self._ratios: Memo[str, Fraction] = Memo(rational)
         self._weights: Memo[int, Memo[str, int]] = Memo(
             lambda places: Memo(partial(self._weight, places))
         )
         self._rescaled: dict[int, Row] = {}
-        self.distribution: Callable[[str], Row] = Memo(self._distribution).__getitem__
+        self.distribution = Memo[str, Row](self._distribution).__getitem__
         # A row of a factor is kept as it is written, whatever it sums to.
-        self.factor: Callable[[str], Row] = Memo(lambda text: self._written(text)[0]).__getitem__
+        self.factor = Memo[str, Row](lambda text: self._written(text)[0]).__getitem__
 
     def notes(self, rows: Mapping[str, Iterable[Row]]) -> list[str]:
         """One note for all that was rescaled among each variable's rows."""
@@ -94,7 +95,7 @@ class RowReader:
         return Row.scaled(list(map(self._weights[places].__getitem__, words)), 10**places), places
 
     def _with_ratios(self, words: Sequence[str]) -> tuple[Row, int]:
-        entries = list(map(rational, words))
+        entries = list(map(self._ratios.__getitem__, words))
         denominator = 1
         for entry in entries:
             shorter, denominator = denominator, lcm(denominator, entry.denominator)
@@ -108,7 +109,7 @@ class RowReader:
 
     def _weight(self, places: int, word: str) -> int:
         digits, own_places = self._decimals[word]
-        return digits * 10 ** (places - own_places) if digits else 0  # type: ignore[no-any-return]
+        return int(digits * 10 ** (places - own_places)) if digits else 0
 
     def _spend(self, digits: int) -> None:
         self._digits_left -= digits
