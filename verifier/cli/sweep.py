@@ -1,0 +1,193 @@
+"""Test a reduction on every small instance: both answers, and everything that it declares.
+
+REDUCTION is a built-in name, file.py or file.py:name. With none, the built-in ones are listed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from verifier.cli.arguments import (
+    InputPath,
+    OutputPath,
+    add_certificate,
+    add_jobs,
+    positive_integer,
+    seconds,
+)
+from verifier.cli.outcome import Exit, Outcome, columns
+from verifier.cli.settings import sizes_in
+from verifier.model.errors import InputError
+from verifier.model.rational import decimal_text, fraction_text
+
+if TYPE_CHECKING:
+    from verifier.sweeping.reduction import Reduction
+    from verifier.sweeping.result import SizeResult, SweepResult
+
+EXAMPLE = """\
+  verifier sweep clique-to-inference n=1..7 k=2..4
+  verifier sweep my_reduction.py n=12 k=4 --random 1000 --save found.json
+  geng -c 8 | verifier sweep clique-to-inference k=3 --instances -"""
+
+# From the worst verdict to the best.
+_EXITS = {"refuted": Exit.REFUTED, "undecided": Exit.UNDECIDED, "holds": Exit.ANSWERED}
+_NOT_FOR_SWEEP = ("reduction", "sizes", "save", "certificate", "json")
+_WIDEST_CELL = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("reduction", nargs="?", type=InputPath, metavar="REDUCTION")
+    add("sizes", nargs="*", metavar="SIZE", help="such as n=1..7, k=3 or k=2,4")
+    either = parser.add_mutually_exclusive_group().add_argument
+    for coverage, meaning in (("labelled", "every labelling"), ("classes", "one for each class")):
+        either(f"--{coverage}", dest="coverage", action="store_const", const=coverage, help=meaning)
+    add("--random", type=positive_integer, metavar="N", help="N random instances of each size")
+    add("--seed", type=int, default=0, metavar="S", help="for random instances and relabellings")
+    add("--symbolic", action="store_true", help="all graphs of a size at once, as one identity")
+    add("--answers-only", action="store_true", help="compare the answers, and nothing else")
+    add("--instances", type=InputPath, metavar="FILE", help="graph6 (- for a pipe), or a folder")
+    add("--allow-one-sided", action="store_true", help="hold even with no Yes or no No instance")
+    add("--timeout", type=seconds, metavar="SECONDS", help="for each instance (default: 30)")
+    add_jobs(parser)
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
+    add("--resume", type=OutputPath, metavar="FILE", help="keep a checkpoint here; go on from it")
+    add("--save", type=OutputPath, metavar="FILE", help="write the counterexample, for `reduce`")
+    add_certificate(parser)
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    from verifier.reductions.catalogue import find_reductions
+
+    if args.reduction is None:
+        return _built_in_list()
+    reductions, notes = _sweepable(find_reductions(args.reduction), args)
+    sizes = _sizes_for_each(reductions, args)
+    results = [_sweep(*pair, args) for pair in zip(reductions, sizes, strict=True)]
+    worst = min(results, key=lambda result: list(_EXITS).index(result.verdict))
+    data = worst.to_json()
+    if len(results) > 1:
+        data["reductions"] = [result.to_json() for result in results]
+    lines = [line for result in results for line in ("", *_lines(result))][1:]
+    if worst.counterexample or worst.undecided:
+        lines.append(_saved(worst, args, several=len(results) > 1))
+    notes += dict.fromkeys(note for result in results for note in result.notes)
+    error = worst.doubt if worst.verdict == "undecided" else None
+    return Outcome(data, lines, _EXITS[worst.verdict], notes, error)
+
+
+def _sweepable(
+    reductions: list[Reduction[Any, Any]], args: argparse.Namespace
+) -> tuple[list[Reduction[Any, Any]], list[str]]:
+    """A later link of a chain needs no family of its own: the chain brings it instances."""
+    later = {link.function for chain in reductions for link in chain.links[1:]}
+    generator = "random" if args.random else "family"
+    fed = [r for r in reductions if r.function in later and not r.source.defines(generator)]
+    chosen = [reduction for reduction in reductions if reduction not in fed]
+    piped = args.instances and not (os.path.isfile(args.instances) or os.path.isdir(args.instances))
+    if len(chosen) > 1 and (args.resume or args.certificate or piped):
+        raise InputError(
+            "--resume, --certificate and a pipe take one reduction; "
+            f"choose it, as in {args.reduction}:{chosen[0].name}"
+        )
+    if args.certificate and piped:
+        raise InputError("a certificate needs the instances twice; give a file, not a pipe")
+    notes = [
+        f"{r.name} is tested only in its chain, as its source has no {generator}()" for r in fed
+    ]
+    return chosen, notes
+
+
+def _sizes_for_each(
+    reductions: list[Reduction[Any, Any]], args: argparse.Namespace
+) -> list[dict[str, list[int]]]:
+    """Each reduction takes the sizes that it knows, and refuses those that none of them knows."""
+    from verifier.sweeping.sweep import size_names
+
+    sizes = sizes_in(args.sizes)
+    if len(reductions) == 1 or args.instances:
+        return [sizes] * len(reductions)
+    names = [size_names(reduction, bool(args.random)) for reduction in reductions]
+    unknown = set(sizes).difference(*names)
+    return [{k: v for k, v in sizes.items() if k in own or k in unknown} for own in names]
+
+
+def _sweep(
+    reduction: Reduction[Any, Any], sizes: dict[str, list[int]], args: argparse.Namespace
+) -> SweepResult:
+    from verifier.sweeping.sweep import sweep
+
+    options = {k: v for k, v in vars(args).items() if k not in _NOT_FOR_SWEEP and v is not None}
+    if not args.certificate:
+        return sweep(reduction, sizes, **options)
+    from verifier import certify
+
+    certify.check_certifiable(reduction)
+    result = sweep(reduction, sizes, **options)
+    if result.verdict != "undecided":
+        certify.write_certificate(args.certificate, certify.sweep_certificate(reduction, result))
+    return result
+
+
+def _saved(result: SweepResult, args: argparse.Namespace, several: bool) -> str:
+    from verifier.runtime.files import write_atomically
+
+    if not args.save:
+        return "To replay it with `verifier reduce`, add --save FILE."
+    found = result.counterexample or result.undecided[0]
+    write_atomically(args.save, json.dumps(found.instance) + "\n")
+    target = f"{args.reduction}:{result.reduction}" if several else args.reduction
+    return f"To replay it: verifier reduce {target} {args.save}"
+
+
+def _lines(result: SweepResult) -> list[str]:
+    if result.counterexample or not result.sizes:
+        return result.lines()
+    if result.symbolic:
+        heading = ["size", "coverage", "graphs"]
+    else:
+        heading = ["size", "coverage", "Yes", "No"]
+        if any(size.closest_yes or size.closest_no for size in result.sizes):
+            heading += ["ties", "closest Yes", "closest No"]
+    rows = [_row(size)[: len(heading)] for size in result.sizes]
+    return [*columns([heading, *rows], right=range(2, len(heading))), "", *result.lines()]
+
+
+def _row(size: SizeResult) -> list[str]:
+    from verifier.sweeping.readable import size_words
+
+    start = [size_words(size.size) or "as given", size.coverage]
+    if size.coverage == "symbolic":
+        power = size.graphs.bit_count() == 1 and size.graphs > 2**20
+        return [*start, f"2^{size.graphs.bit_length() - 1}" if power else _short(size.graphs)]
+    closest = [_short(c.value) if c else "-" for c in (size.closest_yes, size.closest_no)]
+    return [*start, *(f"{count:,}" for count in (size.yes, size.no, size.ties)), *closest]
+
+
+def _short(number: Fraction | int) -> str:
+    exact = fraction_text(number)
+    return exact if len(exact) <= _WIDEST_CELL else f"about {decimal_text(number)}"
+
+
+def _built_in_list() -> Outcome:
+    from verifier.reductions.catalogue import BUILT_IN, built_in
+    from verifier.sweeping.sizes import ranges_text
+    from verifier.sweeping.sweep import ranges_of
+
+    listed = [(built_in(name), origin) for name, origin in BUILT_IN.items()]
+    data = [
+        {
+            "name": reduction.name,
+            "from": origin,
+            "source": reduction.source.__name__,
+            "target": reduction.target.__name__,
+            "sizes": ranges_of(reduction, {}),
+        }
+        for reduction, origin in listed
+    ]
+    rows = [(r.name, origin, ranges_text(ranges_of(r, {}))) for r, origin in listed]
+    return Outcome({"reductions": data}, columns([("reduction", "from", "default sizes"), *rows]))

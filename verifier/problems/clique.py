@@ -1,0 +1,144 @@
+"""Clique: does a graph have k pairwise adjacent vertices? The parameter is k."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from random import Random
+from typing import Any, ClassVar, Self
+
+import networkx as nx
+
+from verifier.families.undirected import graphs, random_graph, smaller_graphs
+from verifier.formats.graph6 import graph_on
+from verifier.model.errors import InputError
+from verifier.sweeping.family import Family
+from verifier.sweeping.generic import GenericGraph
+from verifier.sweeping.problem import Problem, Sizes
+
+
+@dataclass(frozen=True)
+class Clique(Problem):
+    """A simple graph with at least one vertex, and k. A solution is a set of k vertices.
+
+    >>> Clique(nx.complete_graph(4), 3).count()
+    4
+    """
+
+    graph: nx.Graph  # type: ignore[type-arg]
+    k: int
+
+    default_sizes: ClassVar[Sizes] = {"n": range(1, 7), "k": range(1, 5)}
+
+    @property
+    def n(self) -> int:
+        return len(self.graph)
+
+    def solutions(self) -> Iterator[frozenset[Hashable]]:
+        if self.k == 0:
+            yield frozenset()
+        vertices = list(self.graph)
+        for chosen, completions in self._all_but_one():
+            members = [vertices[index] for index in chosen]
+            for index in range(completions.bit_length()):
+                if completions >> index & 1:
+                    yield frozenset([*members, vertices[index]])
+
+    def count(self) -> int:
+        return sum(last.bit_count() for _, last in self._all_but_one()) if self.k else 1
+
+    def _all_but_one(self) -> Iterator[tuple[tuple[int, ...], int]]:
+        """Each clique of k - 1 vertices, with the mask of the later vertices that complete it."""
+        bit = {vertex: 1 << index for index, vertex in enumerate(self.graph)}
+        neighbours = [sum(map(bit.__getitem__, own)) for _, own in self.graph.adjacency()]
+        stack: list[tuple[tuple[int, ...], int]] = [((), 2**self.n - 1)] if self.k else []
+        while stack:
+            chosen, candidates = stack.pop()
+            missing = self.k - len(chosen)
+            if candidates.bit_count() < missing:
+                continue
+            if missing == 1:
+                yield chosen, candidates
+            elif missing <= 3 or _needs_colours(neighbours, candidates, missing):
+                first, rest = (
+                    (candidates & -candidates).bit_length() - 1,
+                    candidates & candidates - 1,
+                )
+                stack += [(chosen, rest), ((*chosen, first), rest & neighbours[first])]
+
+    def is_solution(self, candidate: Any, /) -> bool:
+        members = list(candidate) if isinstance(candidate, Iterable) else [None]
+        return (
+            len(members) == self.k
+            and all(vertex in self.graph for vertex in members)
+            and all(self.graph.has_edge(u, v) for u, v in combinations(members, 2))
+        )
+
+    def parameter(self) -> int:
+        return self.k
+
+    def size(self) -> int:
+        """The number of vertices and edges."""
+        return self.n + self.graph.number_of_edges()
+
+    def validate(self) -> None:
+        graph = self.graph
+        if not isinstance(graph, nx.Graph) or graph.is_directed() or graph.is_multigraph():
+            raise InputError(f"Clique takes a simple networkx graph, not {type(graph).__name__}")
+        if not graph:
+            raise InputError("the graph has no vertex")
+        for vertex, neighbours in graph.adjacency():
+            if vertex in neighbours:
+                raise InputError(f"the graph has a loop at {vertex!r}")
+        if type(self.k) is not int or self.k < 0:
+            raise InputError(f"k is a whole number from 0 up, not {self.k!r}")
+
+    def smaller(self) -> Iterator[Self]:
+        for graph in smaller_graphs(self.graph):
+            yield replace(self, graph=graph)
+            if self.k > 1 and len(graph) < self.n:
+                yield replace(self, graph=graph, k=self.k - 1)
+        if self.k > 1:
+            yield replace(self, k=self.k - 1)
+
+    @classmethod
+    def family(cls, n: int, k: int) -> Family[Self]:
+        return graphs(n).map(lambda graph: cls(graph, k))
+
+    @classmethod
+    def random(cls, rng: Random, n: int, k: int) -> Self:
+        """Half of the time a planted clique; otherwise a No that one more edge would make a Yes.
+
+        Both start from a random graph whose edges join k - 1 colours, and so has no k-clique.
+        """
+        if not 2 <= k <= n:
+            return cls(random_graph(rng, n), k)
+        planted = rng.sample(range(n), k)
+        colour = {vertex: rng.randrange(k - 1) for vertex in range(n)}
+        colour.update({vertex: index % (k - 1) for index, vertex in enumerate(planted)})
+        clique = set(combinations(sorted(planted), 2))
+        pairs = {*random_graph(rng, n).edges, *clique}
+        edges = {(u, v) for u, v in pairs if colour[u] != colour[v]}
+        return cls(graph_on(n, sorted(edges | clique if rng.random() < 0.5 else edges)), k)
+
+    @classmethod
+    def generic(cls, n: int, k: int) -> Iterator[Self]:
+        """The instance whose adjacency entries are indeterminates: all graphs at once."""
+        graph: Any = GenericGraph(range(n), combinations(range(n), 2))
+        yield cls(graph, k)
+
+    def required_edges(self) -> Iterator[Iterable[tuple[Hashable, Hashable]]]:
+        """For each set of k vertices, the pairs that must be edges for it to be a solution."""
+        return (combinations(chosen, 2) for chosen in combinations(self.graph, self.k))
+
+
+def _needs_colours(neighbours: list[int], uncoloured: int, colours: int) -> bool:
+    """Whether greedy colouring uses so many colours. If not, there is no clique of that size."""
+    for _ in range(colours - 1):
+        available = uncoloured
+        while available:
+            lowest = available & -available
+            uncoloured ^= lowest
+            available &= ~(lowest | neighbours[lowest.bit_length() - 1])
+    return bool(uncoloured)

@@ -1,0 +1,247 @@
+"""The paper's inference problems: is Pr(h | e) above a threshold? The parameter is |V|.
+
+They ask whether Pr(h, e) > q Pr(e), so impossible evidence is a No, as is an h that contradicts e.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Self
+
+from gmpy2 import mpz
+
+from verifier import inference
+from verifier.families.bayesian import networks, random_network, random_question
+from verifier.inference.event import Event, both, event_of, positions_in
+from verifier.model.errors import InputError, LimitExceeded
+from verifier.model.network import Network
+from verifier.model.rational import fraction_text, rational, unit_interval
+from verifier.model.row import Row, State
+from verifier.model.table import DefaultTable, ListedTable, Table
+from verifier.problems.worlds import is_possible_world, possible_worlds
+from verifier.sweeping.encoding import encode
+from verifier.sweeping.family import Family, Listing
+from verifier.sweeping.problem import Sizes, ThresholdProblem
+
+_MOST_MEASURED_ROWS = 2**20
+_ZERO = Fraction(0)
+
+
+class _Question(ThresholdProblem):
+    """What the two problems share: a network, a query h and evidence e."""
+
+    network: Network
+    query: Mapping[str, Any]
+    given: Mapping[str, Any]
+
+    default_sizes: ClassVar[Sizes] = {"n": range(1, 4)}
+
+    def __post_init__(self) -> None:
+        for name in ("query", "given"):
+            assignment = getattr(self, name)
+            if not isinstance(assignment, dict | Mapping | None):
+                raise InputError(f'{name} is a mapping such as {{"X": "yes"}}, not {assignment!r}')
+            object.__setattr__(self, name, dict(assignment or {}))
+
+    @cached_property
+    def event(self) -> Event:
+        """The states that h and e together allow."""
+        return both(event_of(self.network, self.query), event_of(self.network, self.given))
+
+    def value(self) -> Fraction:
+        """Pr(h, e) / Pr(e), and 0 if Pr(e) is."""
+        return self._value
+
+    @cached_property
+    def _value(self) -> Fraction:
+        joint: Fraction = inference.joint_weight(self.network, self.query, self.given)
+        if joint and (self.given or not self.network.normalised):
+            joint /= inference.weight(self.network, self.given)
+        return joint
+
+    def parameter(self) -> int:
+        return len(self.network)
+
+    def size(self) -> int:
+        """The digits of every table written in full, with one denominator for each row."""
+        tables = (*self.network.tables, *(factor.table for factor in self.network.factors))
+        return sum(map(_table_digits, tables))
+
+    def validate(self) -> None:
+        if not isinstance(self.network, Network):
+            raise InputError(f"expected a Network, found {type(self.network).__name__}")
+        event_of(self.network, self.query)
+        event_of(self.network, self.given)
+
+    def smaller(self) -> Iterator[Self]:
+        """The same question without one leaf of the network, or without one observation."""
+        own: Any = self
+        for leaf, children in zip(self.network, self.network.child_indices, strict=True):
+            if not children and len(self.network) > 1 and not self.network.factors:
+                network = Network(variable for variable in self.network if variable is not leaf)
+                query, given = (_without(part, leaf.name) for part in (self.query, self.given))
+                yield replace(own, network=network, query=query, given=given)
+        yield from (replace(own, given=_without(self.given, name)) for name in self.given)
+        yield from (replace(own, query=_without(self.query, name)) for name in self.query)
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"problem": type(self).__name__, "network": encode(self.network)}
+        return {**data, "query": self._labels(self.query), "given": self._labels(self.given)}
+
+    def _labels(self, assignment: Mapping[str, Any]) -> dict[str, str | list[str]]:
+        labels: dict[str, str | list[str]] = {}
+        for index, mask in event_of(self.network, assignment).items():
+            variable = self.network.variables[index]
+            chosen = [variable.labels[position] for position in positions_in(mask)]
+            labels[variable.name] = chosen[0] if len(chosen) == 1 else chosen
+        return labels
+
+    @classmethod
+    @abstractmethod
+    def about(cls, network: Network, rng: Random) -> Self:
+        """A seeded question about the network."""
+
+    @classmethod
+    def family(cls, n: int) -> Family[Self]:
+        """One seeded question about each network of `families.networks(n)`."""
+        listed = networks(n).listing()
+        return Family(
+            Listing(
+                listed.coverage,
+                listed.codes,
+                lambda code, rng: cls.about(listed.build(code, rng), rng),
+                listed.count,
+                f"a seeded question about {listed.scope}",
+            )
+        )
+
+
+@dataclass(frozen=True)
+class PositiveInference(_Question):
+    """Is Pr(h | e) > 0? A solution is a world of positive probability that agrees with h and e.
+
+    >>> from verifier import Variable
+    >>> coin = Network([Variable("coin", ["heads", "tails"], table=["1/2", "1/2"])])
+    >>> list(PositiveInference(coin, {"coin": "heads"}).solutions())
+    [{'coin': 'heads'}]
+    """
+
+    network: Network
+    query: Mapping[str, Any]
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    threshold = _ZERO
+
+    def solutions(self) -> Iterator[dict[str, State]]:
+        names, states = self.network.names, [variable.states for variable in self.network]
+        for world in possible_worlds(self.network, self.event):
+            yield dict(zip(names, map(tuple.__getitem__, states, world), strict=True))
+
+    def count(self) -> int:
+        return sum(1 for _ in possible_worlds(self.network, self.event))
+
+    def is_solution(self, candidate: Any, /) -> bool:
+        if not isinstance(candidate, dict | Mapping) or len(candidate) != len(self.network):
+            return False
+        try:
+            world = [variable.position(candidate[variable.name]) for variable in self.network]
+        except (KeyError, InputError):
+            return False
+        agrees = all(mask >> world[index] & 1 for index, mask in self.event.items())
+        return agrees and is_possible_world(self.network, world)
+
+    @classmethod
+    def about(cls, network: Network, rng: Random) -> Self:
+        return cls(network, *random_question(rng, network))
+
+    @classmethod
+    def random(cls, rng: Random, n: int) -> Self:
+        """Part of a possible world; half of the time with one state changed so that it is a No."""
+        network = random_network(rng, n)
+        world: dict[str, State] = {}
+        for variable in map(network.variables.__getitem__, network.order):
+            row = network.row(variable.name, [world[parent] for parent in variable.parents])
+            world[variable.name] = rng.choice([state for state, entry in row.items() if entry])
+        asked, *others = rng.sample(network.names, rng.randint((n + 1) // 2, n))
+        split = rng.randint(0, len(others))
+        query, given = (
+            {v: world[v] for v in part} for part in ([asked, *others[:split]], others[split:])
+        )
+        planted = cls(network, query, given)
+        return planted if rng.random() < 0.5 else next(planted._near_misses(), planted)
+
+    def _near_misses(self) -> Iterator[Self]:
+        for part, assignment in (("query", self.query), ("given", self.given)):
+            for name in assignment:
+                for state in self.network[name].states:
+                    change: dict[str, Any] = {part: {**assignment, name: state}}
+                    if not (changed := replace(self, **change)).answer():
+                        yield changed
+
+
+@dataclass(frozen=True)
+class Inference(_Question):
+    """Is Pr(h | e) > q? The threshold q is an exact number in [0, 1]."""
+
+    network: Network
+    query: Mapping[str, Any]
+    threshold: Fraction
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "threshold", rational(self.threshold))
+
+    def validate(self) -> None:
+        super().validate()
+        unit_interval(self.threshold, "the threshold")
+
+    def size(self) -> int:
+        """The digits of every table written in full, and those of the threshold."""
+        return super().size() + len(fraction_text(self.threshold))
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "threshold": fraction_text(self.threshold)}
+
+    @classmethod
+    def about(cls, network: Network, rng: Random) -> Self:
+        """The threshold is the probability (a tie, so a No), just below it, or in eighths."""
+        query, given = random_question(rng, network)
+        exact = PositiveInference(network, query, given).value()
+        just_below = exact * (1 - Fraction(1, 10 ** rng.randint(1, 30)))
+        threshold = rng.choice([exact, just_below, Fraction(rng.randint(0, 8), 8)])
+        return cls(network, query, threshold, given)
+
+    @classmethod
+    def random(cls, rng: Random, n: int) -> Self:
+        return cls.about(random_network(rng, n), rng)
+
+
+def _without(assignment: Mapping[str, Any], dropped: str) -> dict[str, Any]:
+    return {name: state for name, state in assignment.items() if name != dropped}
+
+
+def _table_digits(table: Table) -> int:
+    if _table_digits not in table.derived:
+        if isinstance(table, DefaultTable):
+            rest = (table.row_count - len(table.listed)) * _row_digits(table.default)
+            digits = rest + sum(map(_row_digits, table.listed.values()))
+        elif isinstance(table, ListedTable):
+            digits = sum(map(_row_digits, table.rows))
+        elif table.row_count <= _MOST_MEASURED_ROWS:
+            digits = sum(_row_digits(row) for _, row in table.items())
+        else:
+            raise LimitExceeded(f"a rule of over {_MOST_MEASURED_ROWS:,} rows cannot be measured")
+        table.derived[_table_digits] = digits
+    return int(table.derived[_table_digits])
+
+
+def _row_digits(row: Row) -> int:
+    if row.denominator < 10 and row.normalised:  # then every number has one digit
+        return len(row.weights) + 1
+    return sum(len(str(mpz(number))) for number in (*row.weights, row.denominator))

@@ -1,0 +1,92 @@
+"""The worlds of positive weight, by a search that leaves a dead end as early as it can.
+
+Its slow twin is `inference.enumeration.worlds`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from verifier.inference.event import Event
+from verifier.model.network import Network
+from verifier.model.row import Row
+from verifier.model.table import DefaultTable
+
+
+def possible_worlds(network: Network, event: Event) -> Iterator[tuple[int, ...]]:
+    """Each world of positive weight in the event, as the position of each variable's state."""
+    allowed = _narrowed(network, event)
+    order = _children_first(network.parent_indices)
+    tables, parents = network.tables, network.parent_indices
+    world = [0] * len(network)
+    at = world.__getitem__
+
+    def choices(index: int) -> list[int]:
+        row, mask = tables[index].row(tuple(map(at, parents[index]))), allowed[index]
+        return [state for state, _ in reversed(row.support) if mask >> state & 1]
+
+    if not order:
+        yield ()
+    untried = [choices(index) for index in order[:1]]
+    while untried:
+        if not untried[-1]:
+            untried.pop()
+            continue
+        world[order[len(untried) - 1]] = untried[-1].pop()
+        if len(untried) < len(order):
+            untried.append(choices(order[len(untried)]))
+        elif _factors_allow(network, world):
+            yield tuple(world)
+
+
+def is_possible_world(network: Network, world: Sequence[int]) -> bool:
+    """Whether every entry that the world picks is non-zero."""
+    at = world.__getitem__
+    for state, table, parents in zip(world, network.tables, network.parent_indices, strict=True):
+        if not table.row(tuple(map(at, parents))).weights[state]:
+            return False
+    return _factors_allow(network, world)
+
+
+def _factors_allow(network: Network, world: Sequence[int]) -> bool:
+    for scope, table in network.factors:
+        *key, last = (world[network.index(name)] for name in scope)
+        if not table.row(tuple(key)).weights[last]:
+            return False
+    return True
+
+
+def _narrowed(network: Network, event: Event) -> list[int]:
+    """A mask of states for each variable. A gate that cannot take its default binds its parents."""
+    allowed = [event.get(index, -1) for index in range(len(network))]
+    for index in reversed(network.order):
+        table = network.tables[index]
+        if isinstance(table, DefaultTable) and not _reaches(table.default, allowed[index]):
+            keys = [key for key, row in table.listed.items() if _reaches(row, allowed[index])]
+            for place, parent in enumerate(network.parent_indices[index]):
+                allowed[parent] &= sum({1 << key[place] for key in keys})
+    return allowed
+
+
+def _reaches(row: Row, mask: int) -> bool:
+    return any(mask >> state & 1 for state, _ in row.support)
+
+
+@lru_cache(maxsize=256)
+def _children_first(parents: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
+    """A topological order that takes each variable as soon as its last parent has been taken."""
+    children: list[list[int]] = [[] for _ in parents]
+    for child in reversed(range(len(parents))):
+        for parent in parents[child]:
+            children[parent].append(child)
+    waiting = [len(own) for own in parents]
+    ready = [index for index in reversed(range(len(parents))) if not waiting[index]]
+    order = []
+    while ready:
+        order.append(ready.pop())
+        for child in children[order[-1]]:
+            waiting[child] -= 1
+            if not waiting[child]:
+                ready.append(child)
+    return tuple(order)

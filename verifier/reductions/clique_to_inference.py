@@ -1,0 +1,77 @@
+"""Theorem 6, hardness: k-Clique reduces to Positive Inference on k + C(k,2) + 1 variables.
+
+X_1..X_k are uniform over the vertices, X_i_j says that X_i and X_j are adjacent, and X_C that every
+X_i_j is true. No vertex is adjacent to itself, so X_C is true on the ordered k-cliques alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations
+from math import comb, factorial
+
+from verifier.model.network import Network
+from verifier.model.row import Row, State
+from verifier.model.table import DefaultTable, ListedTable
+from verifier.model.variable import Variable
+from verifier.problems.clique import Clique
+from verifier.problems.inference import PositiveInference
+from verifier.sweeping.generic import indicator_row
+from verifier.sweeping.reduction import reduction
+
+BINARY = (False, True)
+
+
+def weight_of_a_clique(x: Clique) -> Fraction:
+    """The chance that X_1..X_k are the vertices of one given k-clique, in any order."""
+    return Fraction(factorial(x.k), x.n**x.k)
+
+
+def world_of(x: Clique, y: PositiveInference, clique: frozenset[Hashable]) -> dict[str, State]:
+    chosen = {f"X_{i}": vertex for i, vertex in enumerate(clique, 1)}
+    return {**dict.fromkeys(y.network.names, True), **chosen}
+
+
+def clique_of(x: Clique, y: PositiveInference, world: Mapping[str, State]) -> frozenset[Hashable]:
+    return frozenset([world[f"X_{i}"] for i in range(1, x.k + 1)])
+
+
+def has_stated_tables(x: Clique, y: PositiveInference) -> bool:
+    """k rows of n entries, C(k,2) binary tables of n^2 rows, and one of 2^C(k,2) rows."""
+    pairs = comb(x.k, 2)
+    stated = [(1, x.n)] * x.k + [(x.n**2, 2)] * pairs + [(2**pairs, 2)]
+    return [(table.row_count, table.width) for table in y.network.tables] == stated
+
+
+@reduction(
+    identity=lambda x, y: (y.value(), weight_of_a_clique(x) * x.count()),
+    forward=world_of,
+    backward=clique_of,
+    parameter=lambda k: k + comb(k, 2) + 1,
+    size=lambda x: 2 * x.k * x.n + 3 * comb(x.k, 2) * x.n**2 + 3 * 2 ** comb(x.k, 2),
+    ensures={"tables": has_stated_tables},
+    symbolic=weight_of_a_clique,
+    name="clique-to-inference",
+)
+def clique_to_inference(x: Clique) -> PositiveInference:
+    vertices, has_edge = tuple(x.graph), x.graph.has_edge
+    choices, pairs, conjunction = _parts_without_edges(vertices, x.k)
+    rows = [indicator_row(has_edge(u, v)) for u in vertices for v in vertices]
+    adjacency = ListedTable((x.n, x.n), rows)
+    edges = [Variable(name, BINARY, ends, adjacency) for name, ends in pairs]
+    return PositiveInference(Network([*choices, *edges, conjunction]), {"X_C": True})
+
+
+@lru_cache(maxsize=16)
+def _parts_without_edges(
+    vertices: tuple[Hashable, ...], k: int
+) -> tuple[list[Variable], list[tuple[str, tuple[str, str]]], Variable]:
+    """The X_i, the name and parents of each X_i_j, and X_C: the same for every graph of a size."""
+    uniform = ListedTable((), [Row.scaled([1] * len(vertices), len(vertices))])
+    choices = [Variable(f"X_{i}", vertices, table=uniform) for i in range(1, k + 1)]
+    pairs = [(f"X_{i}_{j}", (f"X_{i}", f"X_{j}")) for i, j in combinations(range(1, k + 1), 2)]
+    all_true = {(1,) * len(pairs): indicator_row(True)}
+    gate = DefaultTable((2,) * len(pairs), all_true, default=indicator_row(False))
+    return choices, pairs, Variable("X_C", BINARY, [name for name, _ in pairs], gate)

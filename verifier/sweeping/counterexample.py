@@ -1,0 +1,132 @@
+"""An instance on which a trial failed or ran out of time: as data, for people, and made smaller."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from verifier.model.errors import InputError
+from verifier.runtime.watchdog import Watchdog
+from verifier.sweeping.problem import Problem
+from verifier.sweeping.readable import size_words
+from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.side import Side
+from verifier.sweeping.snapshot import snapshot
+from verifier.sweeping.trial import Failure, Trial
+
+MOST_SHRINKING_TRIALS = 5_000
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """`instance` is JSON data that `reduce` replays. `check` names what failed, and `link` where.
+
+    `source` and `target` hold each side's answer and witness, and `details` says it all for people.
+    One that was shrunk has the size at which it was first found in `found_at`.
+    """
+
+    size: Mapping[str, int]
+    reason: str
+    instance: dict[str, Any]
+    check: str
+    link: str | None = None
+    traceback: str | None = None
+    source: Mapping[str, Any] | None = None
+    target: Mapping[str, Any] | None = None
+    found_at: Mapping[str, int] | None = None
+    details: tuple[str, ...] = field(default=(), repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "details"}
+
+    def lines(self) -> list[str]:
+        place = f"at {size_words(self.size)}" if self.size else "among the instances"
+        if self.found_at is not None:
+            place += f" (shrunk from a random one at {size_words(self.found_at)})"
+        kind = "Undecided" if self.check == "limit" else "Counterexample"
+        return [f"{kind} {place}: {self.reason}", *self.details]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def counterexample_of(
+    trial: Trial, failure: Failure, pristine: Problem, size: Mapping[str, int], watchdog: Watchdog
+) -> Counterexample:
+    """`pristine` is the source as it was before any of the user's code saw it."""
+    if not failure.undecided:
+        _attempt(watchdog, trial.sides[0].solve)
+    data, details = report_sides(trial, watchdog, witnesses=not failure.undecided)
+    return Counterexample(
+        dict(size),
+        failure.reason,
+        pristine.to_json(),
+        failure.check,
+        failure.link,
+        failure.traceback,
+        data[0],
+        data[-1] if len(data) > 1 else None,
+        details=(*details, *traceback_lines(failure)),
+    )
+
+
+def traceback_lines(failure: Failure) -> list[str]:
+    lines = failure.traceback.splitlines() if failure.traceback else []
+    return ["  traceback", *(f"    {line}" for line in lines)] if lines else []
+
+
+def report_sides(
+    trial: Trial, watchdog: Watchdog, *, witnesses: bool
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """Each side as data, and all of them as lines."""
+    roles = ["source", *(f"after {link.name}" for link in trial.reduction.links[:-1]), "target"]
+    reports = [
+        _report(role, side, watchdog, witnesses)
+        for role, side in zip(roles, trial.sides, strict=False)
+    ]
+    return [data for data, _ in reports], [line for _, lines in reports for line in lines]
+
+
+def _report(
+    role: str, side: Side, watchdog: Watchdog, witnesses: bool
+) -> tuple[dict[str, Any], list[str]]:
+    data: dict[str, Any] = {"answer": side.answer}
+    fields: list[str] = []
+    _attempt(watchdog, lambda: data.update(side.to_json()))
+    _attempt(watchdog, lambda: fields.extend(side.instance.describe()))
+    if witnesses:
+        _attempt(watchdog, lambda: data.update(witness=side.witness()))
+    fields += [f"{name}: {data[name]}" for name in ("parameter", "witness") if data.get(name)]
+    heading = f"  {role}: {type(side.instance).__name__}, {side.verdict()}"
+    return data, [heading, *(f"    {line}" for line in fields)]
+
+
+def _attempt(watchdog: Watchdog, task: Callable[[], object]) -> None:
+    """The instance may be malformed, and failing to show a part must not hide the failure."""
+    with suppress(Exception, SystemExit):
+        watchdog.run(task)
+
+
+def shrunk(
+    reduction: Reduction[Any, Any], instance: Problem, found: Counterexample, watchdog: Watchdog
+) -> Counterexample:
+    """Step to a smaller instance that fails the same check, until there is none."""
+    smallest: tuple[Trial, Failure] | None = None
+    candidates = iter(instance.smaller())
+    for _ in range(MOST_SHRINKING_TRIALS):
+        if (candidate := next(candidates, None)) is None:
+            break
+        try:
+            trial = Trial(reduction, snapshot(candidate), watchdog)
+        except InputError:  # smaller() need not keep an instance valid
+            continue
+        if trial.failure and trial.failure.check == found.check:
+            instance, smallest = candidate, (trial, trial.failure)
+            candidates = iter(instance.smaller())
+    if smallest is None:
+        return found
+    own = {name: getattr(instance, name, None) for name in found.size}
+    size = {name: n if isinstance(n, int) else found.size[name] for name, n in own.items()}
+    return replace(counterexample_of(*smallest, instance, size, watchdog), found_at=found.size)

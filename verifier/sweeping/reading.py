@@ -1,0 +1,143 @@
+"""Instances from files: our own JSON, or a graph, network, formula or machine with settings."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from types import UnionType
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+
+import networkx as nx
+
+from verifier.formats.files import kind_of, load, load_cnf, load_graph
+from verifier.formats.machine_json import load_machine
+from verifier.formats.text import read_json
+from verifier.model.errors import InputError, nearest
+from verifier.model.formula import CNF
+from verifier.model.machine import Machine
+from verifier.model.network import Network
+from verifier.model.rational import is_number, rational
+from verifier.runtime.user_code import running_user_code
+from verifier.sweeping.encoding import field_types, fields_of
+
+if TYPE_CHECKING:
+    from verifier.sweeping.problem import Problem
+
+P = TypeVar("P", bound="Problem")
+
+
+def _load_network(path: str) -> tuple[Network, Sequence[str]]:
+    network = load(path)
+    return network, network.notes
+
+
+_LOADERS: dict[type, Callable[[str], tuple[Any, Sequence[str]]]] = {
+    nx.Graph: load_graph,
+    Network: _load_network,
+    CNF: load_cnf,
+    Machine: lambda path: (load_machine(path), ()),
+}
+
+
+def read_instance(
+    problem: type[P], path: str, settings: Mapping[str, Any]
+) -> tuple[P, Sequence[str]]:
+    """A valid instance, and notes on whatever was adjusted in the file.
+
+    A setting gives a field: as text, as a value, or as a function of the other fields.
+    """
+    try:
+        saved = saved_instance(path)
+        with running_user_code():
+            if saved is None:
+                instance, notes = problem.read(path, settings)
+            else:
+                instance, notes = _from_saved(problem, saved, settings), ()
+            instance.validate()
+    except InputError as error:
+        raise error.at(file=path) from None
+    return instance, notes
+
+
+def saved_instance(path: str) -> dict[str, Any] | None:
+    """The instance in a JSON file: alone, or within a counterexample or the output of a sweep."""
+    data = read_json(path) if kind_of(path) == "json" else None
+    for wrapper in ("counterexample", "instance"):
+        if isinstance(data, dict) and "problem" not in data and wrapper in data:
+            data = data[wrapper]
+            if data is None:
+                raise InputError("this sweep found no counterexample", file=path)
+    return data if isinstance(data, dict) and "problem" in data else None
+
+
+def _from_saved(problem: type[P], saved: dict[str, Any], settings: Mapping[str, Any]) -> P:
+    if saved["problem"] != problem.__name__:
+        raise InputError(f"it holds a {saved['problem']}, and a {problem.__name__} is needed")
+    instance = problem.from_json(saved)
+    return problem(**_settled(problem, fields_of(instance), settings)) if settings else instance
+
+
+def file_field(problem: type) -> tuple[str, type]:
+    """The name and the type of the field that an ordinary file can fill."""
+    for name, hint in field_types(problem).items():
+        for option in get_args(hint) if isinstance(hint, UnionType) else (hint,):
+            if (kind := get_origin(option) or option) in _LOADERS:
+                return name, kind
+    raise InputError(
+        f"{problem.__name__} has no field annotated nx.Graph, Network, CNF or Machine, so it is "
+        f'read only from JSON such as {{"problem": "{problem.__name__}", ...}}'
+    )
+
+
+def read_fields(
+    problem: type, path: str, settings: Mapping[str, Any]
+) -> tuple[dict[str, Any], Sequence[str]]:
+    name, kind = file_field(problem)
+    if name in settings:
+        raise InputError(f"{name} comes from the file, and cannot be set")
+    content, notes = _LOADERS[kind](path)
+    fields = _settled(problem, {name: content}, settings)
+    for missing in (needed for needed in required_fields(problem) if needed not in fields):
+        how = "--query VARIABLE=STATE" if missing == "query" else f"{missing}=..."
+        raise InputError(f"a {problem.__name__} also needs {missing}: add {how}")
+    return fields, notes
+
+
+def required_fields(problem: Any) -> list[str]:
+    return [
+        field.name
+        for field in dataclasses.fields(problem)
+        if field.init and field.default is field.default_factory is dataclasses.MISSING
+    ]
+
+
+def _settled(problem: type, fields: dict[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    hints = field_types(problem)
+    settled = dict(fields)
+    for name, value in settings.items():
+        if name not in hints:
+            raise InputError(f"{problem.__name__} has no field {name!r}; {nearest(name, hints)}")
+        if callable(value):
+            value = value(fields)
+        settled[name] = _from_text(name, value, hints[name]) if isinstance(value, str) else value
+    return settled
+
+
+def _from_text(name: str, text: str, hint: Any) -> Any:
+    kinds = get_args(hint) if isinstance(hint, UnionType) else (hint,)
+    if str in kinds:
+        return text
+    if get_origin(hint) in (tuple, Sequence):
+        items = text.split(",") if text else []
+        return tuple(_from_text(name, item.strip(), get_args(hint)[0]) for item in items)
+    if bool in kinds and text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if Fraction in kinds:
+        return rational(text)
+    whole = is_number(text) and rational(text).denominator == 1
+    if int in kinds and not whole:
+        raise InputError(f"{name} is a whole number, not {text!r}")
+    if whole:
+        return int(rational(text))
+    return rational(text) if is_number(text) else text

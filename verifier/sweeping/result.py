@@ -1,0 +1,214 @@
+"""What a sweep found: the counts of each size, the verdict, and exactly what was covered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from verifier.formats.text import counted
+from verifier.model.errors import InputError
+from verifier.model.rational import fraction_text, rational
+from verifier.sweeping.counterexample import Counterexample
+from verifier.sweeping.encoding import encode
+from verifier.sweeping.family import Coverage
+from verifier.sweeping.problem import Problem
+from verifier.sweeping.side import Side
+from verifier.sweeping.sizes import Size, sizes_text
+from verifier.sweeping.supply import Supply
+
+
+class Closest(NamedTuple):
+    """A value, and how far it is from its threshold."""
+
+    margin: Fraction
+    value: Fraction
+
+
+@dataclass
+class SizeResult:
+    """The instances of one size that passed. A threshold target also has ties and closest values.
+
+    A symbolic size counts no answers: `graphs` is how many it covers, and `answers` which occur.
+    """
+
+    size: Size
+    coverage: Coverage
+    scope: str
+    yes: int = 0
+    no: int = 0
+    ties: int = 0
+    closest_yes: Closest | None = None
+    closest_no: Closest | None = None
+    graphs: int = 0
+    answers: frozenset[bool] = frozenset()
+
+    def record(self, target: Side) -> None:
+        if target.answer:
+            self.yes += 1
+        else:
+            self.no += 1
+        if target.value is None:
+            return
+        margin = target.value - target.threshold if target.threshold else target.value
+        if target.answer:
+            if self.closest_yes is None or margin < self.closest_yes.margin:
+                self.closest_yes = Closest(margin, target.value)
+        else:
+            self.ties += not margin
+            if self.closest_no is None or (self.closest_no.margin and -margin < self.closest_no[0]):
+                self.closest_no = Closest(-margin, target.value)
+
+    def joined(self, later: SizeResult) -> SizeResult:
+        return replace(
+            self,
+            yes=self.yes + later.yes,
+            no=self.no + later.no,
+            ties=self.ties + later.ties,
+            closest_yes=_closer(self.closest_yes, later.closest_yes),
+            closest_no=_closer(self.closest_no, later.closest_no),
+        )
+
+    @property
+    def met(self) -> frozenset[bool]:
+        """The answers that occur."""
+        counts = {True: self.yes, False: self.no}
+        return self.answers | {answer for answer, count in counts.items() if count}
+
+    def to_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"size": self.size, "coverage": self.coverage, "scope": self.scope}
+        if self.coverage == "symbolic":
+            return {**data, "yes": None, "no": None, "graphs": encode(self.graphs)}
+        data |= {"yes": self.yes, "no": self.no}
+        if self.closest_yes or self.closest_no:
+            data["ties"] = self.ties
+            for name, closest in (("yes", self.closest_yes), ("no", self.closest_no)):
+                data[f"closest_{name}"] = closest and fraction_text(closest.value)
+                data[f"{name}_margin"] = closest and fraction_text(closest.margin)
+        return data
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> SizeResult:
+        yes, no = [
+            Closest(rational(data[f"{name}_margin"]), rational(data[f"closest_{name}"]))
+            if data.get(f"closest_{name}")
+            else None
+            for name in ("yes", "no")
+        ]
+        counts = (int(data["yes"]), int(data["no"]), int(data.get("ties", 0)))
+        return SizeResult(dict(data["size"]), data["coverage"], data["scope"], *counts, yes, no)
+
+
+def _closer(first: Closest | None, second: Closest | None) -> Closest | None:
+    return min(filter(None, (first, second)), key=lambda closest: closest.margin, default=None)
+
+
+@dataclass(frozen=True, repr=False)
+class SweepResult:
+    """True only if the reduction holds on all that `scope` names. Print it to see why.
+
+    `undecided` has the instances that reached a limit.
+    """
+
+    reduction: str
+    checked: tuple[str, ...]
+    sizes: tuple[SizeResult, ...]
+    counterexample: Counterexample | None = None
+    undecided: tuple[Counterexample, ...] = ()
+    allow_one_sided: bool = False
+    seed: int = 0
+    notes: Sequence[str] = ()
+    supply: Supply | None = field(default=None, compare=False)
+
+    @property
+    def yes(self) -> int:
+        return sum(size.yes for size in self.sizes)
+
+    @property
+    def no(self) -> int:
+        return sum(size.no for size in self.sizes)
+
+    @property
+    def symbolic(self) -> bool:
+        return any(size.coverage == "symbolic" for size in self.sizes)
+
+    @property
+    def doubt(self) -> str | None:
+        """Why finding no counterexample is not enough, if it is not."""
+        met = {answer for size in self.sizes for answer in size.met}
+        if self.undecided:
+            return f"{counted(len(self.undecided), 'instance')} reached a limit"
+        if not met:
+            return "the sweep met no instance"
+        if len(met) == 1 and not self.allow_one_sided:
+            missing = "No" if True in met else "Yes"
+            return (
+                f"the sweep met no {missing} instance, so half of the claim is untested; "
+                "choose other sizes, or allow a one-sided sweep (--allow-one-sided)"
+            )
+        return None
+
+    @property
+    def verdict(self) -> Literal["holds", "refuted", "undecided"]:
+        return "refuted" if self.counterexample else "undecided" if self.doubt else "holds"
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict == "holds"
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    @property
+    def exhaustive(self) -> bool:
+        """Whether every labelled instance of every size was decided."""
+        coverages = {size.coverage for size in self.sizes if size.met}
+        finished = not (self.counterexample or self.undecided)
+        return finished and bool(coverages) and coverages <= {"labelled", "symbolic"}
+
+    @property
+    def scope(self) -> str:
+        groups: dict[str, list[Size]] = {}
+        for size in (size for size in self.sizes if size.met):
+            groups.setdefault(size.scope, []).append(size.size)
+        phrases = (
+            f"{scope} at {sizes_text(sizes)}" if all(sizes) else scope
+            for scope, sizes in groups.items()
+        )
+        return "; ".join(phrases) or "no instance"
+
+    def instances(self) -> Iterator[tuple[Size, Problem]]:
+        """The sweep's instances again, in order, each with its size."""
+        if self.supply is None:
+            raise InputError("a symbolic sweep lists no instances")
+        for chunk in self.supply.chunks():
+            yield from ((chunk.part.size, instance) for instance in chunk.instances())
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "reduction": self.reduction,
+            "verdict": self.verdict,
+            "exhaustive": self.exhaustive,
+            "yes": None if self.symbolic else self.yes,
+            "no": None if self.symbolic else self.no,
+            "checked": list(self.checked),
+            "scope": self.scope,
+            "seed": self.seed,
+            "counterexample": self.counterexample and self.counterexample.to_json(),
+            "undecided": [instance.to_json() for instance in self.undecided],
+            "sizes": [size.to_json() for size in self.sizes],
+        }
+
+    def lines(self) -> list[str]:
+        counts = "" if self.symbolic else f" ({self.yes:,} Yes, {self.no:,} No)"
+        if self.counterexample:
+            return [f"{self.reduction} is refuted.", *self.counterexample.lines()]
+        if self.doubt:
+            shown = [line for instance in self.undecided for line in instance.lines()]
+            return [f"{self.reduction} is undecided{counts}: {self.doubt}.", *shown]
+        checked = ", ".join(self.checked)
+        return [f"{self.reduction} holds on {self.scope}{counts}.", f"Checked: {checked}."]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())

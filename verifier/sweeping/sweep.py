@@ -1,0 +1,207 @@
+"""Test a reduction on every instance of some sizes, smallest first."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from verifier.model.errors import InputError
+from verifier.runtime.executors import run_chunks
+from verifier.runtime.limits import Deadline
+from verifier.runtime.progress import progress
+from verifier.runtime.provenance import files_digest, package_digest, source_file, user_files
+from verifier.sweeping.checkpoint import Checkpoint
+from verifier.sweeping.counterexample import Counterexample
+from verifier.sweeping.family import Coverage
+from verifier.sweeping.files import Files
+from verifier.sweeping.problem import Problem, Sizes
+from verifier.sweeping.readable import size_words
+from verifier.sweeping.reduction import DECLARATIONS, Reduction
+from verifier.sweeping.result import SweepResult
+from verifier.sweeping.sizes import Size, in_order, keyword_defaults, size_ranges
+from verifier.sweeping.supply import Families, Given, Recipe, Supply
+from verifier.sweeping.symbolic_sweep import sweep_symbolically
+from verifier.sweeping.worker import MOST_UNDECIDED_IN_A_SIZE, ChunkRunner
+
+DEFAULT_TIMEOUT = 30.0
+MOST_UNDECIDED = 10
+
+
+def sweep(
+    reduction: Reduction[Any, Any],
+    /,
+    sizes: Sizes | None = None,
+    *,
+    instances: Iterable[Problem] | str | os.PathLike[str] | None = None,
+    family: Callable[..., Iterable[Problem]] | None = None,
+    coverage: Coverage | None = None,
+    random: int | None = None,
+    seed: int = 0,
+    symbolic: bool = False,
+    answers_only: bool = False,
+    allow_one_sided: bool = False,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    resume: str | os.PathLike[str] | None = None,
+    **named_sizes: int | Iterable[int],
+) -> SweepResult:
+    """Compare the two answers, and check all that is declared, on each instance.
+
+    Sizes are keywords, as in `n=range(1, 7), k=3`, or the mapping `sizes`. The instances are those
+    of the source's `family` (or of the one given here) under `coverage`, "labelled" or "classes";
+    or `random` seeded ones for each size; or `instances`, an iterable or the path of a graph6 file
+    or a folder. `timeout` is in seconds for each instance, and `resume` names a checkpoint file.
+    The result never depends on `jobs` or on the Dask `scheduler`.
+    """
+    if not isinstance(reduction, Reduction):
+        raise InputError(f"{reduction!r} is not a reduction; put @reduction above the function")
+    Deadline(timeout)
+    chosen = {**(sizes or {}), **named_sizes}
+    _one_of(instances=instances, random=random, coverage=coverage, symbolic=symbolic or None)
+    _one_of(instances=instances, random=random, family=family, symbolic=symbolic or None)
+    if symbolic:
+        for name, other in (
+            ("answers_only", answers_only),
+            ("resume", resume),
+            ("scheduler", scheduler),
+        ):
+            _one_of(symbolic=True, **{name: other or None})
+        found = sweep_symbolically(reduction, in_order(ranges_of(reduction, chosen)))
+    else:
+        reduction = reduction.only() if answers_only else reduction
+        if instances is None:
+            supply: Supply = _families(reduction, chosen, family, coverage, random, seed)
+        else:
+            supply = _given(reduction, chosen, instances)
+        options = {"seed": seed, "random": random, "coverage": coverage}
+        checkpoint = _checkpoint(os.fspath(resume), reduction, supply, options) if resume else None
+        found = _run(ChunkRunner(reduction, timeout), supply, checkpoint, jobs, scheduler)
+    return replace(found, allow_one_sided=allow_one_sided, seed=seed)
+
+
+def _one_of(**options: object) -> None:
+    given = [name.replace("_", "-") for name, value in options.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"the options {given[0]} and {given[1]} cannot be combined")
+
+
+def size_names(reduction: Reduction[Any, Any], random: bool = False) -> dict[str, Any]:
+    """The sizes that a sweep of the reduction takes, with their generator's defaults."""
+    return keyword_defaults(_generator(reduction.source, random), skip=int(random))
+
+
+def ranges_of(
+    reduction: Reduction[Any, Any], chosen: Sizes, keywords: dict[str, Any] | None = None
+) -> dict[str, list[int]]:
+    """The values of each size, with defaults for those that are not chosen."""
+    keywords = size_names(reduction) if keywords is None else keywords
+    return size_ranges(keywords, {**reduction.source.default_sizes, **reduction.sizes}, chosen)
+
+
+def _generator(source: type[Problem], random: bool) -> Callable[..., Any]:
+    found: Callable[..., Any] | None = getattr(source, "random" if random else "family", None)
+    if found is None:
+        method = "random(cls, rng, n, ...)" if random else "family(cls, n, ...)"
+        raise InputError(
+            f"as the source of this sweep, {source.__name__} needs the class method {method}"
+        )
+    return found
+
+
+def _families(
+    reduction: Reduction[Any, Any],
+    chosen: Sizes,
+    family: Callable[..., Iterable[Problem]] | None,
+    coverage: Coverage | None,
+    random: int | None,
+    seed: int,
+) -> Families:
+    if coverage not in (None, "labelled", "classes"):
+        raise InputError(f'coverage is "labelled" or "classes", not {coverage!r}')
+    if random is not None and (type(random) is not int or random < 1):
+        raise InputError(f"random is a number of instances for each size, not {random!r}")
+    generator = family or _generator(reduction.source, bool(random))
+    ranges = ranges_of(reduction, chosen, keyword_defaults(generator, skip=1 if random else 0))
+    return Families(Recipe(reduction.source, generator, coverage, random, seed), in_order(ranges))
+
+
+def _given(reduction: Reduction[Any, Any], chosen: Sizes, instances: Any) -> Supply:
+    source = reduction.source
+    if isinstance(instances, str | os.PathLike):
+        defaults = {**source.default_sizes, **reduction.sizes}
+        return Files(source, os.fspath(instances), defaults, chosen)
+    _one_of(instances=instances, sizes=chosen or None)
+    return Given(source, instances)
+
+
+def _checkpoint(
+    path: str, reduction: Reduction[Any, Any], supply: Supply, options: dict[str, Any]
+) -> Checkpoint:
+    definitions: list[object] = [supply.recipe.family] if isinstance(supply, Families) else []
+    for link in reduction.links:
+        if source_file(link.function) is None:
+            raise InputError(f"only a sweep of code in a file can resume, and {link.name} is not")
+        definitions += [link.function, *link.source.__mro__, *link.target.__mro__]
+        definitions += [*(getattr(link, name) for name in DECLARATIONS), *link.ensures.values()]
+    names = [reduction.name, *(link.name for link in reduction.links)]
+    identity = {
+        "code": [*names, package_digest(), files_digest(user_files(definitions))],
+        "sizes": getattr(supply, "sizes", None),
+        "options": {**options, "checked": reduction.checks},
+    }
+    return Checkpoint(path, identity)
+
+
+def _run(
+    runner: ChunkRunner,
+    supply: Supply,
+    checkpoint: Checkpoint | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> SweepResult:
+    counts = {size_words(s.size): s for s in (checkpoint.state.counts if checkpoint else ())}
+    undecided: list[Counterexample] = []
+    undecided_in: Counter[str] = Counter()
+    counterexample = None
+
+    def is_open(size: Size) -> bool:
+        return undecided_in[size_words(size)] < MOST_UNDECIDED_IN_A_SIZE
+
+    chunks = checkpoint.remaining(supply.chunks()) if checkpoint else supply.chunks()
+    wanted = (chunk for chunk in chunks if is_open(chunk.part.size))
+    total = supply.total()
+    total = total and total - sum(size.yes + size.no for size in counts.values())
+    results = run_chunks(runner, wanted, jobs=jobs, scheduler=scheduler)
+    try:
+        with progress(runner.reduction.name, total, "instances") as shown, closing(results):
+            for passed, found, limited in results:
+                if not is_open(passed.size):  # it was read ahead
+                    continue
+                key = size_words(passed.size)
+                counts[key] = counts[key].joined(passed) if key in counts else passed
+                undecided += limited
+                undecided_in[key] += len(limited)
+                counterexample = found
+                if found or len(undecided) >= MOST_UNDECIDED:
+                    break
+                if checkpoint and not undecided:
+                    checkpoint.advance(counts.values())
+                shown.advance(passed.yes + passed.no)
+    finally:
+        if checkpoint:
+            checkpoint.save()
+    reduction = runner.reduction
+    return SweepResult(
+        reduction.name,
+        reduction.checks,
+        tuple(counts.values()),
+        counterexample,
+        tuple(undecided),
+        notes=supply.notes,
+        supply=supply,
+    )

@@ -1,0 +1,43 @@
+"""A sweep in which each size is one polynomial identity."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verifier.runtime.progress import progress
+from verifier.runtime.user_code import running_user_code
+from verifier.runtime.watchdog import Watchdog
+from verifier.sweeping.counterexample import Counterexample, counterexample_of
+from verifier.sweeping.problem import Problem
+from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.result import SizeResult, SweepResult
+from verifier.sweeping.sizes import Size
+from verifier.sweeping.snapshot import snapshot
+from verifier.sweeping.symbolic import check_symbolically
+from verifier.sweeping.trial import Failure, Trial
+
+_CHECKED = ("answer", "identity")
+_SCOPE = "every labelled graph, symbolically,"
+
+
+def sweep_symbolically(reduction: Reduction[Any, Any], sizes: list[Size]) -> SweepResult:
+    covered: list[SizeResult] = []
+    with progress(reduction.name, len(sizes), "sizes") as shown, running_user_code():
+        for size in sizes:
+            found = check_symbolically(reduction, size)
+            if found.counterexample is not None:
+                refutation = _explained(reduction, found.counterexample, size, str(found.reason))
+                return SweepResult(reduction.name, _CHECKED, tuple(covered), refutation)
+            met = frozenset([True] * found.has_yes + [False] * found.has_no)
+            covered.append(SizeResult(size, "symbolic", _SCOPE, graphs=found.graphs, answers=met))
+            shown.advance()
+    return SweepResult(reduction.name, _CHECKED, tuple(covered))
+
+
+def _explained(
+    reduction: Reduction[Any, Any], instance: Problem, size: Size, reason: str
+) -> Counterexample:
+    with Watchdog(None) as watchdog:
+        trial = Trial(reduction.only(), snapshot(instance), watchdog)
+        failure = trial.failure or Failure("identity", reason)
+        return counterexample_of(trial, failure, instance, size, watchdog)
