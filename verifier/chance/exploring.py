@@ -57,7 +57,8 @@ class Explorer(Chance):
     def explore(self, run: Callable[[], Hashable]) -> Tree:
         """The tree of `run`. A step of `repeat` is explored in the middle of an outer run."""
         outer = self._path, self._position
-        self._path = path = []
+        path: list[_Choice] = []
+        self._path = path
         builder = TreeBuilder()
         rechecks = RECHECKS_OF_A_FIRST_PATH if not self.progress else 1
         try:

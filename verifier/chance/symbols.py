@@ -72,9 +72,10 @@ class Guarded:
             exponent.__rpow__(self)
         if not isinstance(exponent, numbers.Rational) or exponent.denominator != 1:
             raise InputError(f"an exponent must be a whole number, not {exponent}")
-        if abs(exponent) > MAX_DEGREE:
+        power = int(exponent.numerator)
+        if abs(power) > MAX_DEGREE:
             raise InputError(f"a power of a symbol is past the limit of {MAX_DEGREE}")
-        return Guarded(self.function ** int(exponent))
+        return Guarded(self.function**power)
 
     def __repr__(self) -> str:
         return str(self.function)

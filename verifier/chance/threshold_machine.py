@@ -69,7 +69,7 @@ class ThresholdMachine:
 
     def run_with_fair_coins(self, chance: Chance) -> bool:
         """Every draw is made with coins, and after one that overflows a last coin decides."""
-        world = {}
+        world: dict[int, int | None] = {}
         for variable, parents_in, dice, _ in self._fair_steps:
             world[variable] = roll_with_coins(chance, dice[parents_in(world)])
             if world[variable] is None:

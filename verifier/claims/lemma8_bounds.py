@@ -67,7 +67,7 @@ def printed_bounds(effort: Effort) -> Finding:
             above, below = (fraction_text(HALF + sign * printed_margin(m)) for sign in (1, -1))
             reason = (
                 f"With m = {m} the changed machine accepts the closest Yes with {yes} and the "
-                f"closest No with {no}. The printed bounds are at least {above} and at most {below}."
+                f"closest No with {no}. As printed: at least {above} and at most {below}."
             )
             found = Counterexample(reason, {"m": m, "yes": yes, "no": no}, {"m": m})
             return Finding("refuted", "the least m >= 1 that fails", counterexample=found)

@@ -1,4 +1,4 @@
-"""Statements about procedures, kept as data so that the audit and its certificates prove the same."""
+"""Statements about procedures, as data that both the audit and its certificates use."""
 
 from __future__ import annotations
 

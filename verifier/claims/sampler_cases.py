@@ -40,7 +40,7 @@ class SamplerCases:
                 yield _instance(rng, _network(rng, parents))
 
     def __str__(self) -> str:
-        return f"every DAG with up to {self.most} vertices, {self.each} seeded instances each"
+        return f"every DAG class with up to {self.most} vertices, {self.each} seeded instances each"
 
 
 def _gap(x: Inference) -> Fraction:
@@ -73,7 +73,7 @@ def _totals(network: Network, query: Assignment, given: Assignment) -> tuple[Fra
 
 
 def _instance(rng: Random, network: Network) -> Inference:
-    """The threshold is often just below Pr(h | e), or equal to it where that is a short fraction."""
+    """Often q is just below Pr(h | e), or equal to it where that is a short fraction."""
     query, given = random_question(rng, network)
     joint, evidence = _totals(network, query, given)
     thresholds = [rng.choice(_THRESHOLDS)]

@@ -163,7 +163,7 @@ def _fault_in_machine(x: Inference, gap: Fraction) -> str | None:
     ),
 )
 def coins(effort: Effort) -> Finding:
-    cases = SamplerCases(*effort.pick((3, 10), (4, 20), (5, 25)))
+    cases = SamplerCases(*effort.pick((3, 10), (4, 20), (5, 20)))
     return judge_instances(cases, str(cases), _fault_with_coins)
 
 

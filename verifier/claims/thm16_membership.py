@@ -27,7 +27,8 @@ def membership(effort: Effort) -> Finding:
 def _fault(x: Inference, _: Fraction) -> str | None:
     machine = ThresholdMachine(x.network, x.query, x.given, x.threshold)
     width = separation_number(x.network)
-    ends = distribution_of(trusted_tree(partial(machine.run_forgetting, ordering=width.ordering)))
+    ordering = list(map(str, width.ordering))
+    ends = distribution_of(trusted_tree(partial(machine.run_forgetting, ordering=ordering)))
     peak = max(held for _, held in ends)
     if peak > width.value:
         return f"The sampler holds {peak} values between two steps, and t(G) = {width.value}"

@@ -19,7 +19,7 @@ _SHOWN_FRAMES = 8
 _LIBRARY_FOLDERS = tuple(
     os.path.join(folder, "")
     for folder in (
-        Path(__file__).parent.parent,
+        str(Path(__file__).parent.parent),
         *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
     )
 )
