@@ -31,6 +31,10 @@ def test_amplify(accept):
     assert "no machine with 1 fair coin" in ternary["notes"][0]
 
 
+def test_a_margin_that_rounding_hides_is_shown(cli):
+    assert "-1/2147483648" in cli("accept", "amplify", "--probability", "1/2", "--coins", 29).out
+
+
 def test_the_sampler_in_general(accept):
     answer = accept("sampler").json
     assert same(answer["acceptance"], "1/2 + (p - q)/2")

@@ -8,7 +8,7 @@ from typing import Any
 from verifier.chance.amplification import HALF
 from verifier.chance.tree import Probability
 from verifier.cli.outcome import columns
-from verifier.model.rational import describe, fraction_text
+from verifier.model.rational import decimal_text, describe, fraction_text
 
 _LONGEST_FORMULA = 400
 
@@ -23,6 +23,8 @@ def acceptance_lines(value: Probability, *more: tuple[str, str]) -> list[str]:
     rows = [("acceptance", shown(value))]
     if isinstance(value, Fraction):
         rows.append(("majority", "yes" if value > HALF else "no"))
+        if value != HALF and decimal_text(value) == decimal_text(HALF):
+            rows.append(("less 1/2", describe(value - HALF)))
     return columns([*rows, *more])
 
 
