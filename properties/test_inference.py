@@ -159,13 +159,13 @@ def grid(rng, side):
 def test_conditioning_really_happens_and_changes_nothing(seed):
     network, evidence, query = grid(Random(seed), 5), {"4,4": {0, 1}}, {"2,2": 0}
     (free,) = plan(network, query, evidence)
-    budget = int(free.memory(both_passes=False) / 2)
+    budget = int(free.memory / 2)
     (tight,) = plan(network, query, evidence, memory=budget)
     assert tight.conditioned
-    assert tight.memory(both_passes=False) <= budget
+    assert tight.memory <= budget
     expected = probability(network, query, evidence, method="frontier")
     assert probability(network, query, evidence) == expected
     assert probability(network, query, evidence, memory=budget) == expected
-    budget = int(free.memory(both_passes=True) / 2)
+    budget = int(plan(network, {}, evidence, ["2,2"])[0].memory / 2)
     assert marginals(network, evidence, memory=budget)["2,2"][0] == expected
     assert explain(network, evidence, memory=budget) == explain(network, evidence)

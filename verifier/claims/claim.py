@@ -69,6 +69,13 @@ class Claim:
     formulas: tuple[str, ...] = ()
     correction: Correction | None = None
 
+    @property
+    def repairs(self) -> str | None:
+        return self.correction.repairs if self.correction else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("id", "source", "statement", "repairs")}
+
 
 def claim(
     identifier: str,

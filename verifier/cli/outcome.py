@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shutil
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -42,3 +44,14 @@ def columns(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> list
         "  ".join(pad.get(i, str.ljust)(cell, widths[i]) for i, cell in enumerate(row)).rstrip()
         for row in cells
     ]
+
+
+def wrapped(head: str, text: str) -> list[str]:
+    """The text after the head, folded to the terminal with its later lines indented to match."""
+    width = max(min(shutil.get_terminal_size((100, 24)).columns, 120), len(head) + 40)
+    folded = [
+        line
+        for paragraph in text.splitlines()
+        for line in textwrap.wrap(paragraph, width - len(head), break_on_hyphens=False)
+    ]
+    return [(" " * len(head) if i else head) + line for i, line in enumerate(folded or [""])]

@@ -22,8 +22,19 @@ SELECTOR = -1
 
 def total(product: Product, settings: Settings) -> Any:
     """The sum of the product over all its variables."""
-    sums = [sum_out(group, (), settings).array.item() for group in components(product.tensors)]
-    return scaled(product, [*sums, *free_sizes(product, ())])
+    return scaled(product, [*_sums(product.tensors, settings), *free_sizes(product, ())])
+
+
+def totals(product: Product, query: Event, settings: Settings) -> tuple[Any, Any]:
+    """The sums within the query and over everything, from one pass."""
+    relevant, others = with_selector(product, query)
+    rest = [*_sums(others, settings), *free_sizes(product, query)]
+    whole, part = sum_out(relevant, (SELECTOR,), settings).array.tolist()
+    return scaled(product, [part, *rest]), scaled(product, [whole, *rest])
+
+
+def _sums(tensors: list[Tensor], settings: Settings) -> list[Weight]:
+    return [sum_out(group, (), settings).array.item() for group in components(tensors)]
 
 
 def free_sizes(product: Product, besides: Collection[int]) -> list[int]:
@@ -43,7 +54,7 @@ def scaled(product: Product, factors: list[Weight]) -> Any:
 def is_positive(product: Product, tensors: list[Tensor], settings: Settings) -> bool:
     """Whether these tensors of the product are above zero somewhere, all at once."""
     if any(tensor.bits >= SYMBOLIC_BITS for tensor in tensors):
-        return all(sum_out(group, (), settings).array.item() for group in components(tensors))
+        return all(_sums(tensors, settings))
     doubtful = set(product.with_zeros)
     # A tensor without zeros cannot matter, and any one alone has survived propagation.
     groups = components([tensor for tensor in tensors if tensor.scope in doubtful])

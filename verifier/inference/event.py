@@ -31,6 +31,16 @@ def event_of(network: Network, assignment: Assignment | None) -> Event:
     return event
 
 
+def assignment_text(assignment: Assignment) -> str:
+    """As in `rain=yes, season={dry, hot}`."""
+
+    def states(value: Any) -> str:
+        several = isinstance(value, set | frozenset | list)
+        return "{" + ", ".join(sorted(map(str, value))) + "}" if several else str(value)
+
+    return ", ".join(f"{name}={states(value)}" for name, value in assignment.items())
+
+
 def both(first: Event, second: Event) -> Event:
     return first | {index: mask & first.get(index, mask) for index, mask in second.items()}
 

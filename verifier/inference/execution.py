@@ -85,7 +85,7 @@ def over_slices(
         from verifier.runtime.executors import default_jobs, run_chunks
 
         # All the workers together stay within the budget.
-        room = int(settings.memory / max(plan.memory(both_passes=True), 1))
+        room = int(settings.memory / max(plan.memory, 1))
         jobs = max(1, min(settings.jobs or default_jobs(), room))
         results = run_chunks(work, chunks, jobs=jobs, scheduler=settings.scheduler)
     with progress("summing slices", plan.slices, "slices") as counter:

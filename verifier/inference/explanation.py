@@ -8,9 +8,11 @@ from fractions import Fraction
 from typing import Unpack
 
 from verifier.inference.event import Assignment, Event, event_of, variables_in_play
+from verifier.inference.maximise import maximum
 from verifier.inference.queries import chosen_variables, impossible, weight_of
 from verifier.inference.routing import joint_table
 from verifier.inference.settings import Options, Settings
+from verifier.inference.simplify import simplify
 from verifier.model.errors import InputError
 from verifier.model.network import Network
 from verifier.model.rational import ratio
@@ -66,11 +68,8 @@ def _best(
     if any(network.tables[index].symbolic for index in in_play):
         raise InputError("a network with symbolic entries has no one most probable explanation")
     table = joint_table(network, event, in_play, over, settings)
-    if table is None:
-        from verifier.inference import maximise, simplify
-
-        if product := simplify.simplify(network, event, in_play):
-            return maximise.maximum(product, over, len(network), settings)
+    if table is None and (product := simplify(network, event, in_play)):
+        return maximum(product, over, len(network), settings)
     if not table:
         return Fraction(0), {}, False
     largest = max(table.values())

@@ -7,21 +7,17 @@ the tree then runs once for each of their joint states.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import prod
 from random import Random
 
 from verifier.inference import annealing
-from verifier.inference.event import Assignment, event_of, variables_in_play
 from verifier.inference.ordering import least_fill_first, smallest_table_first
 from verifier.inference.settings import Settings
-from verifier.inference.simplify import simplify
 from verifier.inference.tensor import SYMBOLIC_BITS, Scope, Tensor
 from verifier.inference.tree import Cost, Shape, Step, cost_of, steps_along
 from verifier.model.errors import LimitExceeded
-from verifier.model.network import Network
 from verifier.model.rational import decimal_text
 from verifier.runtime.limits import size_text
 
@@ -39,11 +35,12 @@ _SHORTEST_SLICE_SECONDS = 0.004
 
 @dataclass(frozen=True)
 class Plan:
-    """Run `steps` once for each joint state of the variables `conditioned`."""
+    """Run `steps` once for each joint state of `conditioned`; with `both_passes`, also back."""
 
     shape: Shape
     steps: Sequence[Step]
     conditioned: Scope = ()
+    both_passes: bool = False
 
     @cached_property
     def slice_cost(self) -> Cost:
@@ -57,13 +54,21 @@ class Plan:
     def seconds(self) -> float:
         return self.slices * self.slice_cost.seconds
 
-    def memory(self, both_passes: bool) -> float:
+    @property
+    def memory(self) -> float:
         """A second pass needs every result of the first, and messages beside them."""
         cost = self.slice_cost
-        return cost.peak_bytes + (2 * cost.total_bytes if both_passes else 0)
+        return cost.peak_bytes + (2 * cost.total_bytes if self.both_passes else 0)
+
+    @property
+    def order(self) -> list[int]:
+        """The variables, in the order in which the steps remove them."""
+        legs = [*map(frozenset, self.shape.scopes), *(step.keep for step in self.steps)]
+        removed = (sorted((legs[left] | legs[right]) - keep) for left, right, keep in self.steps)
+        return [v for variables in removed for v in variables if v not in self.conditioned]
 
     def conditioning_on(self, variable: int) -> Plan:
-        return Plan(self.shape, self.steps, (*self.conditioned, variable))
+        return replace(self, conditioned=(*self.conditioned, variable))
 
 
 def make_plan(
@@ -73,24 +78,30 @@ def make_plan(
     scopes = tuple([tensor.scope for tensor in tensors])
     lengths = tuple([tensor.array.shape for tensor in tensors])
     bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
-    plan = _first_plan(scopes, lengths, bits, keep)
+    plan = _first_plan(scopes, lengths, bits, keep, both_passes)
     if len(scopes) > 2 and plan.seconds > 3 * _fill_seconds(plan):
         plan = _searched(plan, settings)
-    if plan.seconds > _CONDITION_FROM_SECONDS or not settings.affords(plan.memory(both_passes)):
-        plan = _conditioned(plan, settings, both_passes)
+    if plan.seconds > _CONDITION_FROM_SECONDS or not settings.affords(plan.memory):
+        plan = _conditioned(plan, settings)
     return plan
 
 
 @lru_cache(maxsize=256)
 def _first_plan(
-    scopes: tuple[Scope, ...], lengths: tuple[Scope, ...], bits: tuple[int, ...], keep: Scope
+    scopes: tuple[Scope, ...],
+    lengths: tuple[Scope, ...],
+    bits: tuple[int, ...],
+    keep: Scope,
+    both_passes: bool,
 ) -> Plan:
     """Remembered, because a sweep meets the same shape thousands of times."""
     sizes: dict[int, int] = {}
     for scope, length in zip(scopes, lengths, strict=True):
         sizes.update(zip(scope, length, strict=True))
     shape = Shape(scopes, bits, sizes, keep)
-    return Plan(shape, steps_along(shape, smallest_table_first(scopes, sizes, keep)))
+    return Plan(
+        shape, steps_along(shape, smallest_table_first(scopes, sizes, keep)), (), both_passes
+    )
 
 
 def _searched(plan: Plan, settings: Settings) -> Plan:
@@ -100,7 +111,7 @@ def _searched(plan: Plan, settings: Settings) -> Plan:
     spent = 0.0
     while not spent or spent + order_seconds < _allowance(plan, settings) / 8:
         order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if spent else None)
-        plan = min(plan, Plan(shape, steps_along(shape, order)), key=_seconds)
+        plan = min(plan, replace(plan, steps=steps_along(shape, order)), key=_seconds)
         spent += order_seconds
     moves = 10 * len(plan.steps)
     while moves and spent + moves * annealing.SECONDS_PER_MOVE < _allowance(plan, settings):
@@ -129,17 +140,17 @@ def _seconds(plan: Plan) -> float:
 
 def _annealed(plan: Plan, moves: int, rng: Random) -> Plan:
     steps = annealing.anneal(plan.shape.fixing(plan.conditioned), plan.steps, moves, rng)
-    return Plan(plan.shape, steps, plan.conditioned)
+    return replace(plan, steps=steps)
 
 
-def _conditioned(plan: Plan, settings: Settings, both_passes: bool) -> Plan:
+def _conditioned(plan: Plan, settings: Settings) -> Plan:
     rng = Random(0)
     while True:
         settings.deadline.check()
-        memory = plan.memory(both_passes)
+        memory = plan.memory
         fits = settings.affords(memory)
         options = [plan.conditioning_on(variable) for variable in _candidates(plan)]
-        options = [option for option in options if option.memory(both_passes) < memory]
+        options = [option for option in options if option.memory < memory]
         if plan.seconds > settings.patience or not (fits or options):
             raise LimitExceeded(_refusal(plan, memory, settings))
         if fits:
@@ -149,10 +160,10 @@ def _conditioned(plan: Plan, settings: Settings, both_passes: bool) -> Plan:
                 return plan
             plan = best
             continue
-        plan = min(options, key=lambda p: p.seconds**2 * p.memory(both_passes))
+        plan = min(options, key=lambda p: p.seconds**2 * p.memory)
         moves = min(_allowance(plan, settings) / 4, 0.5) / annealing.SECONDS_PER_MOVE
         adapted = _annealed(plan, int(moves), rng)
-        if adapted.seconds < plan.seconds and adapted.memory(both_passes) < memory:
+        if adapted.seconds < plan.seconds and adapted.memory < memory:
             plan = adapted
 
 
@@ -170,62 +181,3 @@ def _refusal(plan: Plan, memory: float, settings: Settings) -> str:
         f"and {size_text(memory)}; the limits are {settings.patience:g} s predicted and "
         f"{size_text(settings.memory)}"
     )
-
-
-def elimination_order(
-    network: Network, assignment: Assignment | None = None, last: Collection[str] = ()
-) -> list[str]:
-    """A good order for the variables not fixed by the assignment, with those of `last` at the end.
-
-    It begins with the variables that are out of play, children first.
-    """
-    event = event_of(network, assignment)
-    late = {network.index(name) for name in last}
-    in_play = variables_in_play(network, [*event, *late])
-    product = simplify(network, event, in_play)
-    planned: list[int] = []
-    if product is not None and product.tensors:
-        sizes = {variable: product.size(variable) for variable in product.domains}
-        scopes = [tensor.scope for tensor in product.tensors]
-        planned = _best_order(Shape(tuple(scopes), (), sizes, tuple(late)))
-    # Fixed variables cost nothing wherever they stand, and come before those that were planned.
-    rank = {variable: place for place, variable in enumerate(planned)}
-    playing = set(in_play)
-    order = [index for index in reversed(network.order) if index not in playing]
-    order += sorted(in_play, key=lambda index: (index in late, rank.get(index, -1)))
-    return [network.names[i] for i in order if i in late or event.get(i, 0).bit_count() != 1]
-
-
-def _best_order(shape: Shape) -> list[int]:
-    rng = Random(0)
-    best: tuple[int, list[int]] | None = None
-    tries = 0
-    # One more try is worth about a thousand table entries for each variable.
-    while best is None or (tries < 24 and best[0] > 1000 * tries * len(shape.sizes)):
-        order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if tries else None)
-        work, left = _bucket_entries(shape, shape.scopes, order)
-        rest = least_fill_first(left, shape.sizes, ())
-        found = (work + _bucket_entries(shape, left, rest)[0], order + rest)
-        best = min(best or found, found)
-        tries += 1
-    return best[1]
-
-
-def _bucket_entries(
-    shape: Shape, scopes: Sequence[Scope], order: Sequence[int]
-) -> tuple[int, list[Scope]]:
-    """The entries of all buckets along the order, and the scopes that are left afterwards."""
-    rank = {variable: place for place, variable in enumerate(order)}
-    buckets: list[list[Scope]] = [[] for _ in range(len(order) + 1)]
-
-    def place(scope: Scope) -> None:
-        buckets[min((rank.get(v, len(order)) for v in scope), default=len(order))].append(scope)
-
-    for scope in scopes:
-        place(scope)
-    work = 0
-    for variable, bucket in zip(order, buckets, strict=False):
-        joined = set().union(*bucket)
-        work += prod(shape.sizes[member] for member in joined)
-        place(tuple(joined - {variable}))
-    return work, buckets[-1]

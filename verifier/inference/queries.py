@@ -8,20 +8,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
-from verifier.inference.event import Assignment, Event, both, event_of, variables_in_play
+from verifier.inference import elimination, junction
+from verifier.inference.event import (
+    Assignment,
+    Event,
+    assignment_text,
+    both,
+    event_of,
+    variables_in_play,
+)
+from verifier.inference.planning import Plan, make_plan
 from verifier.inference.routing import joint_table
 from verifier.inference.settings import Options, Settings
+from verifier.inference.simplify import components, simplify
 from verifier.model.errors import ImpossibleEvidence, LimitExceeded
 from verifier.model.network import Network
 from verifier.model.rational import ratio
 from verifier.model.row import State, Weight
 from verifier.model.symbolic import Symbolic
 from verifier.model.table import ListedTable
-
-if TYPE_CHECKING:
-    from verifier.inference.planning import Plan
 
 
 def probability(
@@ -40,7 +47,7 @@ def probability(
     part, whole = _shares(network, event_of(network, query), event_of(network, given), settings)
     if not whole:
         raise impossible(network, given, settings)
-    return _quotient(part, whole)
+    return quotient(part, whole)
 
 
 def weight(
@@ -56,6 +63,14 @@ def joint_weight(
     """Pr(query, given), which is 0 if the two contradict each other."""
     event = both(event_of(network, query), event_of(network, given))
     return weight_of(network, event, Settings(**options))
+
+
+def joint_and_evidence(
+    network: Network, query: Assignment, given: Assignment | None = None, **options: Unpack[Options]
+) -> tuple[Any, Any]:
+    """Pr(query, given) and Pr(given), for about the price of one."""
+    asked, event = event_of(network, query), event_of(network, given)
+    return _shares(network, asked, event, Settings(**options), scale_matters=True)
 
 
 def possible(
@@ -83,7 +98,7 @@ def marginals(
         variable, own = network.variables[index], shares[index]
         whole = sum(own.values())
         found[variable.name] = {
-            state: _quotient(own.get(position, 0), whole)
+            state: quotient(own.get(position, 0), whole)
             for position, state in enumerate(variable.states)
         }
     return found
@@ -93,24 +108,23 @@ def plan(
     network: Network,
     query: Assignment | None = None,
     given: Assignment | None = None,
+    variables: Iterable[str] = (),
     **options: Unpack[Options],
 ) -> list[Plan]:
-    """The plans by which elimination would answer, one for each independent part. Runs nothing."""
-    from verifier.inference.elimination import SELECTOR, with_selector
-    from verifier.inference.planning import make_plan
-    from verifier.inference.simplify import components, simplify
+    """How a query, or the marginals of `variables`, would be found: a plan for each part."""
 
     settings = Settings(**options)
     asked, event = event_of(network, query), event_of(network, given)
-    if not _in_one_pass(network, asked, event):
-        asked, event = {}, both(asked, event)
-    product = simplify(network, event, variables_in_play(network, [*event, *asked]))
+    wanted = chosen_variables(network, variables, event)
+    if wanted or not _in_one_pass(network, asked, event):
+        asked, event = {}, event if wanted else both(asked, event)
+    product = simplify(network, event, variables_in_play(network, [*event, *asked, *wanted]))
     if product is None:
         return []
     if asked:
-        return [make_plan(with_selector(product, asked)[0], (SELECTOR,), settings)]
-    both_passes = settings.method == "junction-tree"
-    return [make_plan(group, (), settings, both_passes) for group in components(product.tensors)]
+        relevant, _ = elimination.with_selector(product, asked)
+        return [make_plan(relevant, (elimination.SELECTOR,), settings)]
+    return [make_plan(group, (), settings, bool(wanted)) for group in components(product.tensors)]
 
 
 def chosen_variables(network: Network, names: Iterable[str] | None, event: Event) -> list[int]:
@@ -125,9 +139,7 @@ def weight_of(network: Network, event: Event, settings: Settings) -> Any:
     table = joint_table(network, event, in_play, (), settings)
     if table is not None:
         return table.get((), Fraction(0))
-    from verifier.inference import elimination, simplify
-
-    product = simplify.simplify(network, event, in_play)
+    product = simplify(network, event, in_play)
     return Fraction(0) if product is None else elimination.total(product, settings)
 
 
@@ -155,7 +167,7 @@ def impossible(
     conflict = {name: (given or {})[name] for name in needed}
     if not conflict:
         return ImpossibleEvidence("every world of this network has weight 0")
-    listed = ", ".join(f"{name}={state}" for name, state in conflict.items())
+    listed = assignment_text(conflict)
     return ImpossibleEvidence(
         f"the evidence is impossible, so there is no posterior: Pr({listed}) = 0", conflict
     )
@@ -166,9 +178,7 @@ def _is_possible(network: Network, event: Event, settings: Settings) -> bool:
     table = joint_table(network, event, in_play, (), settings)
     if table is not None:
         return any(table.values())
-    from verifier.inference import elimination, simplify
-
-    product = simplify.simplify(network, event, in_play)
+    product = simplify(network, event, in_play)
     return product is not None and elimination.is_positive(product, product.tensors, settings)
 
 
@@ -180,19 +190,20 @@ def _in_one_pass(network: Network, query: Event, event: Event) -> bool:
 
 
 def _shares(
-    network: Network, query: Event, event: Event, settings: Settings
+    network: Network, query: Event, event: Event, settings: Settings, scale_matters: bool = False
 ) -> tuple[Weight, Weight]:
+    """Pr(h, e) and Pr(e), or two numbers in their ratio if the scale does not matter."""
     if not _in_one_pass(network, query, event):
         whole = weight_of(network, event, settings)
         return whole and weight_of(network, both(query, event), settings), whole
     in_play = variables_in_play(network, [*event, *query])
     table = joint_table(network, both(query, event), in_play, (), settings)
     if table is not None:
-        return table.get((), 0), weight_of(network, event, settings)
-    from verifier.inference import elimination, simplify
-
-    product = simplify.simplify(network, event, in_play)
-    return (0, 0) if product is None else elimination.shares(product, query, settings)
+        return table.get((), Fraction(0)), weight_of(network, event, settings)
+    product = simplify(network, event, in_play)
+    if product is None:
+        return Fraction(0), Fraction(0)
+    return (elimination.totals if scale_matters else elimination.shares)(product, query, settings)
 
 
 def _marginal_shares(
@@ -214,13 +225,12 @@ def _marginal_shares(
         found[index] = {key[0]: value for key, value in table.items()}
     if wanted and len(found) == len(wanted):
         return found
-    from verifier.inference import junction, simplify
-
-    product = simplify.simplify(network, event, variables_in_play(network, [*event, *wanted]))
+    product = simplify(network, event, variables_in_play(network, [*event, *wanted]))
     return None if product is None else junction.marginal_shares(product, wanted, settings)
 
 
-def _quotient(part: Weight, whole: Weight) -> Any:
+def quotient(part: Weight, whole: Weight) -> Any:
+    """A `Fraction`, or a sympy expression if either is symbolic."""
     if not isinstance(part, Symbolic) and not isinstance(whole, Symbolic):
         return ratio(part, whole)
     from verifier.model.rational_function import RationalFunction

@@ -18,6 +18,8 @@ from verifier.model.table import Key, RuleTable
 _FEW_WORLDS = 64
 # Up to this many rows of rules in all can be listed for elimination.
 _LISTABLE_ROWS = 2**20
+# The frontier method walks the network's own order, and past this looks for a narrower one.
+_STEPS_BEFORE_SEARCH = 200_000
 
 
 def joint_table(
@@ -30,21 +32,31 @@ def joint_table(
     """
     if settings.method == "enumeration":
         return enumeration.tabulate(network, event, keep, settings.deadline)
-    if settings.method == "frontier":
-        if network.factors:
-            raise InputError("the frontier method needs a directed network, and this has factors")
-        max_steps = inf
-    elif settings.method != "auto" or network.factors:
+    if settings.method == "frontier" and network.factors:
+        raise InputError("the frontier method needs a directed network, and this has factors")
+    if settings.method not in ("auto", "frontier") or network.factors:
         return None
-    else:
-        max_steps = _steps_worth_trying(network, in_play)
+    max_steps = _steps_worth_trying(network, in_play)
+    if settings.method == "frontier":
+        max_steps = max(max_steps, _STEPS_BEFORE_SEARCH)
     if not max_steps:
         return None
     try:
         weights, denominator = frontier.walk(network, event, in_play, keep, settings, max_steps)
     except frontier.OutOfSteps:
-        return None
+        if settings.method == "auto":
+            return None
+        order = _narrow_order(network, in_play)
+        weights, denominator = frontier.walk(network, event, order, keep, settings)
     return {key: divided(weight, denominator) for key, weight in weights.items()}
+
+
+def _narrow_order(network: Network, in_play: Sequence[int]) -> list[int]:
+    """A topological order whose width is t(G), or as near as a short search gets."""
+    from verifier.structure import separation_number
+
+    dag = network.dag().subgraph(network.names[index] for index in in_play)
+    return [network.index(name) for name in separation_number(dag, timeout=1).ordering]
 
 
 def _steps_worth_trying(network: Network, in_play: Sequence[int]) -> float:

@@ -1,0 +1,129 @@
+"""Judge claims, and say what their findings amount to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from verifier.claims.catalogue import select
+from verifier.claims.claim import Claim, Depth, Effort, Finding
+from verifier.model.errors import InputError, LimitExceeded, nearest
+from verifier.runtime.executors import default_jobs, run_chunks
+from verifier.runtime.progress import progress
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A claim with what was found. If certificates were asked for, one of the last two is set."""
+
+    claim: Claim
+    finding: Finding
+    certificate: str | None = None
+    why_no_certificate: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        correction = self.claim.correction
+        return {
+            **self.claim.to_json(),
+            **asdict(self.finding),
+            "correction": correction and asdict(correction),
+            "certificate": self.certificate,
+            "why_no_certificate": self.why_no_certificate,
+        }
+
+
+@dataclass(frozen=True)
+class Audit:
+    """True if nothing is undecided, and every refuted claim has a repair that holds."""
+
+    judgements: tuple[Judgement, ...]
+    depth: Depth
+
+    def __iter__(self) -> Iterator[Judgement]:
+        return iter(self.judgements)
+
+    def __getitem__(self, name: str) -> Finding:
+        return {judgement.claim.id: judgement.finding for judgement in self}[name]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
+    def with_status(self, status: str) -> list[Judgement]:
+        return [judgement for judgement in self if judgement.finding.status == status]
+
+    def repair_of(self, refuted: Judgement) -> Judgement | None:
+        return next((other for other in self if other.claim.repairs == refuted.claim.id), None)
+
+    @property
+    def unrepaired(self) -> list[Judgement]:
+        """The refuted claims whose repair is missing or does not hold, and is not undecided."""
+        return [
+            refuted
+            for refuted in self.with_status("refuted")
+            if not (repair := self.repair_of(refuted))
+            or not (repair.finding.holds or repair.finding.status == "undecided")
+        ]
+
+    @property
+    def verdict(self) -> Literal["holds", "refuted", "undecided"]:
+        if self.unrepaired:
+            return "refuted"
+        return "undecided" if self.with_status("undecided") else "holds"
+
+    def to_json(self) -> dict[str, Any]:
+        claims = [judgement.to_json() for judgement in self]
+        return {"verdict": self.verdict, "depth": self.depth, "claims": claims}
+
+
+def audit(
+    *names: str,
+    depth: Depth = "standard",
+    out: str | PathLike[str] | None = None,
+    jobs: int | None = None,
+) -> Audit:
+    """Judge the named claims and groups, or all. `out` is a folder for their certificates."""
+    if depth not in get_args(Depth):
+        raise InputError(f"no depth {depth!r}; {nearest(depth, get_args(Depth))}")
+    claims = select(names)
+    folder = None if out is None else _made(Path(out))
+    processes = jobs or default_jobs()
+    # Claims run side by side. A claim gets several processes only if there are some to spare.
+    side_by_side = min(processes, len(claims))
+    judge = partial(_judge, claims, Effort(depth, processes // side_by_side), folder)
+    judgements = []
+    with progress("auditing", len(claims), "claims") as counter:
+        results = run_chunks(judge, range(len(claims)), jobs=side_by_side, ahead=len(claims))
+        for claim, result in zip(claims, results, strict=True):
+            judgements.append(Judgement(claim, *result))
+            counter.advance()
+    return Audit(tuple(judgements), depth)
+
+
+def _judge(
+    claims: list[Claim], effort: Effort, folder: Path | None, number: int
+) -> tuple[Finding, str | None, str | None]:
+    claim = claims[number]
+    try:
+        finding = claim.judge(effort)
+    except LimitExceeded as error:
+        finding = Finding("undecided", str(error))
+    if folder is None:
+        return finding, None, None
+    from verifier.claims.certificates import certificate_for, write_claim_certificate
+
+    certificate = certificate_for(claim, finding)
+    if isinstance(certificate, str):
+        return finding, None, certificate
+    return finding, str(write_claim_certificate(folder, claim.id, certificate)), None
+
+
+def _made(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder: {error.strerror}", file=str(folder)) from None
+    return folder

@@ -1,0 +1,158 @@
+"""Exact probabilities in a Bayesian network: Pr(h | e), Pr(e), marginals and thresholds."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from verifier.cli.arguments import add_repeated
+from verifier.cli.network_options import read_network
+from verifier.cli.outcome import Outcome, columns
+from verifier.cli.plans import plan_outcome
+from verifier.cli.question_options import (
+    add_question_options,
+    conjunction,
+    engine_options,
+    read_evidence,
+    read_states,
+)
+from verifier.inference import queries
+from verifier.inference.event import assignment_text
+from verifier.inference.settings import Options, Settings
+from verifier.model.errors import InputError
+from verifier.model.network import Network
+from verifier.model.rational import describe, unit_interval
+
+EXAMPLE = """\
+  verifier infer examples/garden.bif --query rain=yes --given wet=yes --threshold 1/2
+  verifier infer examples/garden.bif --marginals --given slugs=some,many"""
+
+
+@dataclass
+class Question:
+    network: Network
+    query: dict[str, Any]
+    given: dict[str, Any]
+    variables: list[str]
+    threshold: Fraction | None
+    where: list[str] = field(default_factory=list)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_repeated(parser, "--query", "V[=S]", "part of h; V alone asks for its marginal")
+    parser.add_argument("--marginals", action="store_true", help="of every unobserved variable")
+    parser.add_argument("--threshold", metavar="Q", help="is Pr(h | e) strictly above Q?")
+    add_repeated(parser, "--where", "TEXT", "restrict a symbolic entry, as in 'p <= 1/2'")
+    parser.add_argument("--plan", action="store_true", help="print the plan without running it")
+    add_question_options(parser)
+
+
+def run(args: argparse.Namespace) -> Outcome:
+    question = _question(read_network(args.network, args), args)
+    network, options = question.network, engine_options(args)
+    if args.plan:
+        if args.method in ("enumeration", "frontier") or args.certificate:
+            raise InputError("--plan goes with elimination or junction-tree, and no certificate")
+        plans = queries.plan(network, question.query, question.given, question.variables, **options)
+        return plan_outcome(network, plans)
+    outcome = _answer(question, options)
+    if args.certificate:
+        _certify(question, args.certificate)
+    return replace(outcome, notes=network.notes)
+
+
+def _question(network: Network, args: argparse.Namespace) -> Question:
+    alone = [text for text in args.query if text in network or "=" not in text]
+    query = conjunction(read_states(network, text) for text in args.query if text not in alone)
+    given = read_evidence(network, args, posterior=bool(args.query or args.marginals))
+    variables = [network[name].name for name in alone]
+    if args.marginals:
+        variables += [name for name in network.names if isinstance(given.get(name, set()), set)]
+    if args.threshold is None:
+        return Question(network, query, given, variables, None)
+    if not query:
+        raise InputError("--threshold needs something to compare: add --query VARIABLE=STATE")
+    threshold = unit_interval(args.threshold, "the threshold")
+    return Question(network, query, given, variables, threshold, args.where)
+
+
+def _answer(question: Question, options: Options) -> Outcome:
+    network, query, given = question.network, question.query, question.given
+    condition = f" | {assignment_text(given)}" if given else ""
+    if len(condition) > 60:
+        condition = " | e"
+    if query:
+        joint, weight = queries.joint_and_evidence(network, query, given, **options)
+    else:
+        joint = weight = queries.weight(network, given, **options)
+    if not weight and (query or question.variables):
+        raise queries.impossible(network, given, Settings(**options))
+    data: dict[str, Any] = {}
+    lines = []
+    if query:
+        posterior = queries.quotient(joint, weight)
+        data["probability"] = _exact(posterior)
+        lines.append(_equation(f"Pr({assignment_text(query)}{condition})", posterior))
+    data["weight"] = _exact(queries.quotient(weight, 1))
+    if network.normalised:
+        data["evidence"] = data["weight"]
+    if given or not (query or question.variables) or not network.normalised:
+        name = f"Pr({condition[3:]})" if network.normalised and given else "total weight"
+        lines.append(_equation(name, queries.quotient(weight, 1)))
+    if question.threshold is not None:
+        comparison, sentence = _compare(question, joint, weight)
+        data |= comparison
+        lines.append(sentence)
+    if question.variables:
+        found = queries.marginals(network, given, question.variables, **options)
+        data["marginals"] = {
+            name: {str(state): _exact(value) for state, value in own.items()}
+            for name, own in found.items()
+        }
+        lines += columns(
+            (name if not place else "", state, _shown(value))
+            for name, own in found.items()
+            for place, (state, value) in enumerate(own.items())
+        )
+    return Outcome(data, lines)
+
+
+def _compare(question: Question, joint: Any, weight: Any) -> tuple[dict[str, Any], str]:
+    threshold = Fraction(question.threshold or 0)
+    if isinstance(joint, Fraction) and isinstance(weight, Fraction):
+        gap = joint / weight - threshold
+        verdict = "Yes: it exceeds" if gap > 0 else "No: it is below" if gap else "No: it equals"
+        return {"exceeds": gap > 0}, f"{verdict} the threshold {describe(threshold)}"
+    from verifier.inference.sensitivity import where_it_exceeds
+
+    solution = where_it_exceeds(question.network, joint, weight, threshold, question.where)
+    sentence = f"It exceeds the threshold {describe(threshold)} for: {solution}"
+    return {"exceeds_where": solution.to_json()}, sentence
+
+
+def _exact(value: Any) -> Fraction | str:
+    return value if isinstance(value, Fraction) else str(value)
+
+
+def _shown(value: Any) -> str:
+    return describe(value) if isinstance(value, Fraction) else str(value)
+
+
+def _equation(name: str, value: Any) -> str:
+    text = _shown(value)
+    return f"{name} {'is' if text.startswith('about') else '='} {text}"
+
+
+def _certify(question: Question, path: str) -> None:
+    from verifier import certify
+
+    network, given = question.network, question.given
+    if question.variables and not question.query:
+        certificate = certify.marginals_certificate(network, given, question.variables)
+    else:
+        certificate = certify.inference_certificate(
+            network, question.query, given, question.threshold
+        )
+    certify.write_certificate(path, certificate)

@@ -1,0 +1,76 @@
+"""Elimination one variable at a time, which is the form of plan that a certificate carries."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from random import Random
+
+from verifier.inference.event import Assignment, event_of, variables_in_play
+from verifier.inference.ordering import least_fill_first
+from verifier.inference.simplify import simplify
+from verifier.inference.tensor import Scope
+from verifier.inference.tree import Shape
+from verifier.model.network import Network
+
+_MOST_TRIES = 24
+# One more try takes about as long as this many table entries, for each variable.
+_ENTRIES_PER_TRY = 1000
+
+
+def elimination_order(
+    network: Network, assignment: Assignment | None = None, last: Collection[str] = ()
+) -> list[str]:
+    """A good order for the variables not fixed by the assignment, with those of `last` at the end.
+
+    It begins with the variables that are out of play, children first.
+    """
+    event = event_of(network, assignment)
+    late = {network.index(name) for name in last}
+    in_play = variables_in_play(network, [*event, *late])
+    product = simplify(network, event, in_play)
+    planned: list[int] = []
+    if product is not None:
+        sizes = {variable: product.size(variable) for variable in product.domains}
+        scopes = tuple(tensor.scope for tensor in product.tensors)
+        planned = _best_order(Shape(scopes, (), sizes, tuple(late)))
+    # Variables that zeros have fixed cost nothing, and come before those that were planned.
+    rank = {variable: place for place, variable in enumerate(planned)}
+    playing = set(in_play)
+    order = [index for index in reversed(network.order) if index not in playing]
+    order += sorted(in_play, key=lambda index: (index in late, rank.get(index, -1)))
+    return [network.names[i] for i in order if i in late or event.get(i, 0).bit_count() != 1]
+
+
+def bucket_scopes(scopes: Iterable[Scope], order: Sequence[int]) -> tuple[list[Scope], list[Scope]]:
+    """The scope of the product formed for each variable of the order, and the scopes left over."""
+    rank = {variable: place for place, variable in enumerate(order)}
+    buckets: list[list[Scope]] = [[] for _ in range(len(order) + 1)]
+
+    def file(scope: Scope) -> None:
+        buckets[min((rank.get(v, len(order)) for v in scope), default=len(order))].append(scope)
+
+    for scope in scopes:
+        file(scope)
+    products = []
+    for variable, bucket in zip(order, buckets, strict=False):
+        joined = {member for scope in bucket for member in scope}
+        products.append(tuple(joined))
+        file(tuple(joined - {variable}))
+    return products, buckets[-1]
+
+
+def _best_order(shape: Shape) -> list[int]:
+    rng = Random(0)
+    best = _greedy_order(shape, None)
+    for tries in range(1, _MOST_TRIES):
+        if best[0] <= _ENTRIES_PER_TRY * tries * len(shape.sizes):
+            break
+        best = min(best, _greedy_order(shape, rng))
+    return best[1]
+
+
+def _greedy_order(shape: Shape, rng: Random | None) -> tuple[int, list[int]]:
+    """An order, after the number of entries in all its products."""
+    order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng)
+    order += least_fill_first(bucket_scopes(shape.scopes, order)[1], shape.sizes, (), rng)
+    return sum(map(shape.entries, bucket_scopes(shape.scopes, order)[0])), order
