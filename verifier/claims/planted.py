@@ -23,7 +23,7 @@ from verifier.chance.planted_clique import (
     pseudo_expectation,
 )
 from verifier.claims.claim import Counterexample, Effort, Finding, assumed, claim
-from verifier.families.undirected import graph_of
+from verifier.formats.graph6 import graph_on
 from verifier.model.polynomial import Polynomial
 from verifier.model.rational import describe, fraction_text
 
@@ -38,7 +38,7 @@ class _Model(NamedTuple):
         return distribution_of(trusted_tree(lambda chance: plant(chance, self.n, self.k)), None)
 
     def graph(self, edges: frozenset[Pair]) -> nx.Graph[int]:
-        return graph_of(self.n, edges)
+        return graph_on(self.n, edges)
 
     def refuted(self, reason: str, **instance: Any) -> Finding:
         found = Counterexample(reason, self._asdict() | instance, self._asdict())
@@ -125,7 +125,8 @@ def degree(_: Effort) -> Finding:
     "and can be negative.",
     formulas=(
         r"\tilde{E}[w_S](G) = \sum_{|V(T) \cup S| \le \tau} c(|V(T) \cup S|)\, \chi_T(G)",
-        r"\mathbb{E}_{G(n, 1/2)} [\tilde{E}[w_S]\, \chi_T] = \mathbb{E}_{\text{planted}} [w_S \chi_T]",
+        r"\mathbb{E}_{G(n, 1/2)} [\tilde{E}[w_S]\, \chi_T] = "
+        r"\mathbb{E}_{\text{planted}} [w_S \chi_T]",
     ),
 )
 def pseudo(effort: Effort) -> Finding:

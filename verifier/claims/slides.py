@@ -9,7 +9,7 @@ from typing import Any
 import networkx as nx
 
 from verifier.claims.claim import Counterexample, Effort, Finding, assumed, claim
-from verifier.claims.judging import finding_of
+from verifier.claims.judging import audit_sweep, finding_of
 from verifier.families.formulas import cnfs
 from verifier.families.undirected import graphs
 from verifier.model.formula import CNF, Circuit, Gate
@@ -18,7 +18,6 @@ from verifier.problems.satisfiability import EMajSat, MajorityMonotone2Sat
 from verifier.reductions.emajsat_to_map import emajsat_to_map
 from verifier.reductions.monotone_2sat_to_and_inference import monotone_2sat_to_and_inference
 from verifier.reductions.monotone_2sat_to_inference import monotone_2sat_to_inference
-from verifier.sweeping.sweep import sweep
 
 # The examples of slide 15, and of slide 19: not (x1 or x2) or not x3.
 MONOTONE_EXAMPLE = CNF(4, ((1, 2), (1, 3), (1, 4), (2, 3)))
@@ -44,7 +43,7 @@ OBSTACLES = {
 def monotone_2sat(effort: Effort) -> Finding:
     largest = effort.pick(4, 6, 7)
     results = [
-        sweep(form, n=sizes, coverage=coverage, jobs=effort.jobs)
+        audit_sweep(form, effort, n=sizes, coverage=coverage)
         for form in (monotone_2sat_to_inference, monotone_2sat_to_and_inference)
         for sizes, coverage in (
             (range(1, largest), "labelled"),
@@ -120,11 +119,11 @@ def park(effort: Effort) -> Finding:
     def in_clauses(n: int, k: int) -> Iterable[EMajSat]:
         return cnfs(n, clauses).map(lambda cnf: EMajSat(cnf.circuit(), k)) if k <= n else ()
 
-    sizes: dict[str, Any] = {"n": range(1, n + 1), "k": range(n + 1), "jobs": effort.jobs}
+    sizes: dict[str, Any] = {"n": range(1, n + 1), "k": range(n + 1)}
     maxima = [emajsat_to_map(EMajSat(PARK_EXAMPLE, k)).value() for k in (1, 2, 3)]
     return finding_of(
-        sweep(emajsat_to_map, gates=gates, **sizes),
-        sweep(emajsat_to_map, family=in_clauses, **sizes),
+        audit_sweep(emajsat_to_map, effort, gates=gates, **sizes),
+        audit_sweep(emajsat_to_map, effort, family=in_clauses, **sizes),
         scope=f"every circuit of up to {gates} gates and every 3-CNF of up to {clauses} clauses, "
         f"on up to {n} variables and for every k; the example's maxima are "
         f"{', '.join(map(fraction_text, maxima))} for k = 1, 2, 3",

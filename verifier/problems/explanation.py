@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from random import Random
+from typing import Any, ClassVar, Self, cast
 
+from verifier.families.bayesian import random_network, random_question
 from verifier.inference import joint_weight, max_weight
 from verifier.model.errors import InputError
 from verifier.model.network import Network
 from verifier.model.rational import rational, unit_interval
 from verifier.model.row import State
-from verifier.sweeping.problem import ThresholdProblem
+from verifier.sweeping.problem import Sizes, ThresholdProblem
 
 
 class _Explanation(ThresholdProblem):
@@ -21,6 +24,8 @@ class _Explanation(ThresholdProblem):
 
     network: Network
     given: Mapping[str, State]
+
+    default_sizes: ClassVar[Sizes] = {"n": range(1, 5)}
 
     @property
     def explained(self) -> tuple[str, ...]:
@@ -61,6 +66,12 @@ class _Explanation(ThresholdProblem):
                 raise InputError(f"{name!r} is to be explained twice, or is also observed")
             seen.add(self.network.index(name))
 
+    def _at_the_edge(self, rng: Random) -> Self:
+        """The same question with its threshold at the maximum, a No, or just below it."""
+        own: Any = self
+        threshold = self.value() * (1 - Fraction(rng.randrange(2), 10**9))
+        return cast(Self, replace(own, threshold=threshold))
+
 
 @dataclass(frozen=True)
 class MAP(_Explanation):
@@ -75,6 +86,13 @@ class MAP(_Explanation):
     def explained(self) -> tuple[str, ...]:
         return (self.over,) if isinstance(self.over, str) else tuple(self.over)
 
+    @classmethod
+    def random(cls, rng: Random, n: int) -> Self:
+        network = random_network(rng, n)
+        query, given = random_question(rng, network)
+        over = tuple(name for name in query if name not in given)
+        return cls(network, over, Fraction(0), given)._at_the_edge(rng)
+
 
 @dataclass(frozen=True)
 class MPE(_Explanation):
@@ -83,3 +101,8 @@ class MPE(_Explanation):
     network: Network
     threshold: Fraction
     given: Mapping[str, State] = field(default_factory=dict)
+
+    @classmethod
+    def random(cls, rng: Random, n: int) -> Self:
+        network = random_network(rng, n)
+        return cls(network, Fraction(0), random_question(rng, network)[1])._at_the_edge(rng)

@@ -151,7 +151,7 @@ class _InClauses:
 
 
 def _just_short_of_majority(rng: Random, n: int, k: int, gates: int) -> Circuit:
-    """g XOR x_n with g blind to x_n, so each setting ties; or g AND NOT g, if x_n is existential."""
+    """g XOR x_n with g blind to x_n, so each setting ties; or g XOR g, if x_n is existential."""
     blind = random_circuit(rng, n - 1, gates).gates if n > 1 else (Gate("or", ()),)
     body = [Gate(gate.kind, tuple(w + (w >= n) for w in gate.inputs)) for gate in blind]
     g = n + len(body)

@@ -13,14 +13,15 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from verifier.algebra.multilinear import Monomial, Multilinear
+from verifier.algebra.multilinear import Coefficient, Monomial, Multilinear
 from verifier.inference import joint_weight
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.rational import describe, rational
-from verifier.runtime.user_code import error_text
+from verifier.runtime.watchdog import Watchdog
 from verifier.sweeping.generic import NotSymbolic, all_adjacent, graph_at
 from verifier.sweeping.problem import Problem
 from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.trial import Trial
 
 MAX_CANDIDATES = 1_000_000
 
@@ -81,9 +82,9 @@ def _counterexample(
     probes = _probes(len(generic.graph.pairs), count)
     try:
         difference = _difference(reduction, generic, count)
-    except LimitExceeded:
+    except (LimitExceeded, MemoryError):
         raise
-    except Exception as error:
+    except Exception as error:  # only an ordinary run can tell a fault from a use of the edges
         if found := first_failure(probes):
             return found
         raise LimitExceeded(f"{reduction.name} cannot run on a generic graph: {error}") from error
@@ -112,32 +113,22 @@ def _probes(pairs: int, count: Multilinear) -> list[Monomial]:
     return list(dict.fromkeys([0, near_miss, smallest_yes, Random(pairs).getrandbits(pairs)]))
 
 
-def _failure(
-    reduction: Reduction[Any, Any], x: Problem, predicted_count: int | Fraction
-) -> str | None:
+def _failure(reduction: Reduction[Any, Any], x: Problem, predicted: Coefficient) -> str | None:
     """What is wrong with an ordinary run on x, if anything is."""
-    x.validate()
-    if (count := x.count()) != predicted_count:
+    with Watchdog(None) as watchdog:
+        trial = Trial(reduction.only(*{"identity"} & set(reduction.checks)), x, watchdog)
+    if trial.failure:
+        if trial.failure.undecided:
+            raise LimitExceeded(trial.failure.reason)
+        return trial.failure.reason
+    if (count := x.count()) != predicted:
         raise InputError(
-            f"{type(x).__name__}.required_edges() gives {predicted_count} solutions "
+            f"{type(x).__name__}.required_edges() gives {predicted} solutions "
             f"where count() gives {count}"
         )
-    try:
-        y = reduction(x)
-        y.validate()
-        answers = x.answer(), y.answer()
-        joint, expected = _joint(y), _scale(reduction, x) * count
-        declared = reduction.identity(x, y) if reduction.identity else (joint, expected)
-    except (LimitExceeded, MemoryError):
-        raise
-    except Exception as error:
-        return f"the reduction raised {error_text(error)}"
-    if answers[0] != answers[1]:
-        source, target = ("Yes" if answer else "No" for answer in answers)
-        return f"the source is a {source} and the target is a {target}"
-    for left, right in (declared, (joint, expected)):
-        if left != right:
-            return f"the two sides of the identity are {describe(left)} and {describe(right)}"
+    joint, expected = _joint(trial.target), _scale(reduction, x) * count
+    if joint != expected:
+        return f"Pr(h, e) is {describe(joint)}, but the symbolic identity says {describe(expected)}"
     return None
 
 
