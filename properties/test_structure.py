@@ -38,7 +38,7 @@ def seeded(make, smallest, largest, densities=(0.15, 0.25, 0.4, 0.7)):
 
 
 def best_over_prefixes(graph, cost):
-    """The least, over orderings, of the greatest cost(placed, next). A DAG's must be topological."""
+    """The least, over orderings, of the greatest cost(placed, next). A DAG's are topological."""
 
     @cache
     def best(placed):

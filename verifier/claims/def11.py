@@ -41,7 +41,7 @@ def widths(effort: Effort) -> Finding:
                 fault = f"The treewidth is {tree}, the pathwidth {path} and t(G) = {t}."
             if fault:
                 found = Counterexample(fault, encode(dag), {"n": n})
-                return Finding("refuted", f"the DAGs with {sizes}", counterexample=found)
+                return Finding("refuted", f"The DAGs with {sizes}.", counterexample=found)
             count += 1
             strict += t.value > path
     orderings = "under every topological ordering"
@@ -49,7 +49,7 @@ def widths(effort: Effort) -> Finding:
         orderings += f" up to {_EVERY_ORDERING_UP_TO} vertices and an optimal one beyond"
     return Finding(
         "checked",
-        f"the {count:,} DAGs with {sizes}, {orderings}; t(G) exceeds the pathwidth on {strict:,}",
+        f"The {count:,} DAGs with {sizes}, {orderings}; t(G) exceeds the pathwidth on {strict:,}.",
     )
 
 

@@ -24,8 +24,8 @@ from verifier.sweeping.encoding import encode
 def triangulation(effort: Effort) -> Finding:
     largest = effort.pick(5, 6, 7)
     scope = (
-        f"one labelling of every graph with up to {largest} vertices, and so of every moral graph, "
-        "against all its chordal supergraphs"
+        f"One labelling of every graph with up to {largest} vertices, and so of every moral graph, "
+        "against all its chordal supergraphs."
     )
     for n in range(1, largest + 1):
         for graph in graphs(n).listing("classes").instances():

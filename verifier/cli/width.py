@@ -102,7 +102,8 @@ def _lines(found: Widths, args: argparse.Namespace) -> Iterator[str]:
         yield f"The search had {args.timeout:g} s; a longer --timeout may narrow the ranges."
     if args.orderings:
         for name, width in found.items():
-            yield f"\n{'elimination order' if name == 'treewidth' else 'ordering'} for {_TITLES[name]}:"
+            kind = "elimination order" if name == "treewidth" else "ordering"
+            yield f"\n{kind} for {_TITLES[name]}:"
             names = ", ".join(map(str, width.ordering))
             yield from wrap(
                 names, 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False

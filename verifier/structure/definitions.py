@@ -1,4 +1,4 @@
-"""The widths straight from their definitions, for tiny graphs. They share nothing with the searches."""
+"""The widths straight from their definitions, for tiny graphs. The searches use none of it."""
 
 from __future__ import annotations
 
