@@ -61,14 +61,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run_and_print(words: list[str], as_json: bool) -> int:
     try:
-        return _print(_run([word for word in words if word != "--json"]), as_json)
+        return _print(_run(words, as_json), as_json)
     except (LimitExceeded, MemoryError) as error:
         return _print(Outcome({}, (), Exit.UNDECIDED, error=str(error) or "out of memory"), as_json)
     except VerifierError as error:
         return _print(Outcome({}, (), Exit.BAD_INPUT, error=str(error)), as_json)
 
 
-def _run(words: list[str]) -> Outcome:
+def _run(words: list[str], as_json: bool) -> Outcome:
+    words = [word for word in words if word != "--json"]
     if not words or words[0] in ("-h", "--help", "help"):
         return Outcome({"commands": COMMANDS}, _overview())
     if words[0] == "--version":
@@ -94,6 +95,7 @@ def _run(words: list[str]) -> Outcome:
     # Options may stand among the positional words, which argparse allows only without subcommands.
     has_forms = getattr(command, "HAS_SUBCOMMANDS", False)
     args = parser.parse_args(rest) if has_forms else parser.parse_intermixed_args(rest)
+    args.json = as_json
     check_paths(args)
     show_progress_on_terminal()
     outcome: Outcome = command.run(args)
