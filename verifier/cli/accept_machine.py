@@ -6,7 +6,7 @@ import argparse
 from fractions import Fraction
 
 from verifier.chance.running import machine_acceptance
-from verifier.cli.arguments import InputPath, positive_integer, seconds
+from verifier.cli.arguments import InputPath, add_certificate, positive_integer, seconds
 from verifier.cli.outcome import Outcome, columns
 from verifier.formats.machine_json import load_machine
 from verifier.model.rational import describe
@@ -27,12 +27,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--cells", type=positive_integer, metavar="S", help="the space bound (default: none)"
     )
     parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after this")
+    add_certificate(parser)
 
 
 def run(args: argparse.Namespace) -> Outcome:
     machine = load_machine(args.file)
     word = machine.word(args.input)
     accepted = machine_acceptance(machine, args.steps, word, cells=args.cells, timeout=args.timeout)
+    if args.certificate:
+        from verifier.certify import machine_certificate, write_certificate
+
+        write_certificate(
+            args.certificate, machine_certificate(machine, args.steps, word, args.cells)
+        )
     majority = accepted > Fraction(1, 2)
     rows = [("acceptance", describe(accepted)), ("majority", "yes" if majority else "no")]
     data = {"acceptance": accepted, "majority": majority}

@@ -19,6 +19,8 @@ _Code: TypeAlias = tuple[Shape, tuple[tuple[int, ...], ...], Word]
 
 ACCEPT = "acc"
 BLANK = "_"
+# Moves to draw from. They lean to the right, since a head that falls off at once shows nothing.
+RIGHTWARDS = "LSSRRR"
 # The shapes with two pairs of a state and a symbol.
 SMALL_SHAPES = ((2, 1), (1, 2))
 
@@ -95,12 +97,13 @@ def _decoded(code: _Code, _: Random) -> tuple[Machine, Word]:
 
 
 def random_machine(
-    rng: Random, states: int, symbols: int, branchings: Sequence[int] = (1, 2, 3)
+    rng: Random,
+    states: int,
+    symbols: int,
+    branchings: Sequence[int] = (1, 2, 3),
+    moves: str = RIGHTWARDS,
 ) -> Machine:
-    """A machine in which each pair has one of `branchings` transitions, or now and then none.
-
-    Moves lean to the right, since a head that falls off at once shows nothing.
-    """
+    """A machine in which each pair has one of `branchings` transitions, or now and then none."""
     working, alphabet = _names(states, symbols)
     accepting = rng.choice((0.1, 0.2, 0.4))
     transitions = []
@@ -108,7 +111,7 @@ def random_machine(
         stuck = (state, read) != (working[0], BLANK) and rng.random() < 0.05
         for _ in range(0 if stuck else rng.choice(branchings)):
             target = ACCEPT if rng.random() < accepting else rng.choice(working)
-            move = rng.choice("LSSRRR")
+            move = rng.choice(moves)
             transitions.append(Transition(state, read, target, rng.choice(alphabet), move))
     return Machine(working[0], ACCEPT, BLANK, transitions)
 

@@ -1,0 +1,89 @@
+"""Proposition 9: Short Turing Machine Majority Acceptance is W[1]PP-complete."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from verifier.chance.calculator import acceptance
+from verifier.chance.running import (
+    Configuration,
+    coins_for,
+    follow,
+    initial,
+    machine_acceptance,
+    options,
+)
+from verifier.chance.source import Chance
+from verifier.claims.claim import Effort, Finding, claim
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, Verdict, judge_machine_sweep
+from verifier.model.machine import Machine, Word
+from verifier.model.rational import fraction_text
+from verifier.reductions.compress_machine import compress_machine
+
+HALF = Fraction(1, 2)
+
+
+def toss(chance: Chance, choices: int) -> int:
+    """A number below `choices`, a power of two, from fair coins."""
+    return sum(chance.flip(HALF) << bit for bit in range(coins_for(choices)))
+
+
+def simulate(chance: Chance, machine: Machine, word: Word, k: int) -> bool:
+    """The procedure of the membership proof: run k steps, choosing by fair coins."""
+
+    def step(chance: Chance, current: Configuration | None) -> Configuration | None:
+        if current and (choices := options(machine, current)):
+            return follow(machine, current, choices[toss(chance, len(choices))])
+        return current
+
+    last = chance.repeat(k, step, initial(machine, word))
+    return last is not None and last.state == machine.accept
+
+
+def _check_simulation(case: Case) -> Verdict:
+    machine, word, k = case
+    expected = machine_acceptance(machine, k, word)
+    found = acceptance(lambda chance: simulate(chance, machine, word, k))
+    if found != expected:
+        shown = fraction_text(found), fraction_text(expected)
+        return Verdict("the simulation accepts with {}, and the machine with {}".format(*shown))
+    return Verdict(None, expected > HALF)
+
+
+@claim(
+    "prop9.membership",
+    "Proposition 9",
+    "Simulating k steps with fair coins accepts with the machine's own probability, and so decides "
+    "majority acceptance, where every choice is among a power of two of transitions.",
+)
+def membership(effort: Effort) -> Finding:
+    cases = effort.pick(
+        Cases(range(1, 5), SMALLEST_SHAPE, random=10),
+        Cases(range(3, 5), random=50),
+        Cases(range(1, 8), length=1, random=200),
+    )
+    return cases.judge(_check_simulation)
+
+
+@claim(
+    "prop9.hardness",
+    "Proposition 9",
+    "Running the deterministic part, and then compressing b steps into one with transitions "
+    "repeated in proportion, keeps the acceptance probability; a tail of kb steps becomes at most "
+    "3k/2.",
+    formulas=(r"\Pr(M' \text{ accepts } x') = \Pr(M \text{ accepts } x)", r"k' \le 3k/2"),
+)
+def hardness(effort: Effort) -> Finding:
+    return judge_machine_sweep(
+        compress_machine,
+        effort,
+        every=effort.pick(
+            {"k": 2, "b": 2, "d": 4, "branching": 1, "length": 0},
+            {"k": range(1, 4), "b": 2, "d": 4, "branching": 2, "length": 0},
+            {"k": range(1, 4), "b": 2, "d": 4, "branching": 3, "length": 0},
+        ),
+        beyond=effort.pick(
+            {"k": 5, "b": 1}, {"k": range(3, 6), "b": 1}, {"k": range(3, 6), "b": range(1, 3)}
+        ),
+        count=effort.pick(15, 30, 50),
+    )

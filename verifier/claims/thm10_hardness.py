@@ -1,0 +1,141 @@
+"""Theorem 10, hardness: the tableau of a machine, its size, and the two slips in its text."""
+
+from __future__ import annotations
+
+from verifier.claims.claim import Correction, Effort, Finding, claim
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, Verdict, judge_machine_sweep
+from verifier.inference.enumeration import worlds
+from verifier.model.network import Network
+from verifier.model.rational import fraction_text
+from verifier.reductions.machine_to_inference import (
+    machine_to_inference,
+    machine_to_inference_as_printed,
+)
+
+SOURCE = "Theorem 10"
+_IDENTITY = r"\Pr(D_k = \text{True}) = \Pr(M \text{ accepts } x \text{ within } k \text{ steps})"
+
+
+def _network(case: Case) -> Network:
+    return machine_to_inference(case.instance).network
+
+
+def _check_printed(case: Case) -> Verdict:
+    x = case.instance
+    if (found := machine_to_inference_as_printed(x).value()) != x.value():
+        return Verdict(
+            f"the machine accepts with probability {fraction_text(x.value())}, "
+            f"but Pr(D_{x.k}) = {fraction_text(found)}"
+        )
+    return Verdict(None, x.answer())
+
+
+@claim(
+    "thm10.hardness.printed",
+    SOURCE,
+    "In the tableau with D_(j+1) reading cell j and D_(j-1), Pr(D_k) is the probability that the "
+    "machine accepts within k steps.",
+    formulas=(r"D_{j+1} = \text{accepts}(S_{k,j}) \lor D_{j-1}", _IDENTITY),
+)
+def hardness_printed(effort: Effort) -> Finding:
+    return Cases(range(1, 4), branching=effort.pick(1, 2, 2)).judge(_check_printed)
+
+
+@claim(
+    "thm10.hardness",
+    SOURCE,
+    "In the tableau with D_j = accepts(S_(k,j)) or D_(j-1), Pr(D_k) is the probability that the "
+    "machine accepts within k steps.",
+    formulas=(r"D_j = \text{accepts}(S_{k,j}) \lor D_{j-1}", _IDENTITY),
+    correction=Correction(
+        "thm10.hardness.printed",
+        "misprint",
+        "The text has D_(j+1) where it means D_j, so the last cell is never read. The paper's own "
+        "description of the graph has D_j as the child of S_(k,j), and with that the proof stands.",
+    ),
+)
+def hardness(effort: Effort) -> Finding:
+    return judge_machine_sweep(
+        machine_to_inference.only("identity"),
+        effort,
+        every=effort.pick(
+            {"k": 2, "branching": 1},
+            {"k": range(1, 4), "branching": 2},
+            {"k": range(1, 5), "branching": 3},
+        ),
+        beyond=effort.pick({"k": 3}, {"k": range(4, 7)}, {"k": range(5, 10)}),
+        count=effort.pick(15, 25, 100),
+    )
+
+
+def _check_size(case: Case) -> Verdict:
+    network, k = _network(case), case.steps
+    if len(network) != 2 * k * (k + 1):
+        return Verdict(f"the network has {len(network)} variables")
+    widest = max(network, key=lambda variable: len(variable.parents))
+    if len(widest.parents) > 3:
+        return Verdict(f"{widest.name} has {len(widest.parents)} parents")
+    return Verdict(None)
+
+
+@claim(
+    "thm10.size",
+    SOURCE,
+    "The tableau has 2k(k + 1) variables, each with at most 3 parents.",
+    formulas=(r"|V| = 2k(k + 1)",),
+)
+def size(effort: Effort) -> Finding:
+    steps = range(1, effort.pick(5, 13, 41))
+    return Cases(steps, SMALLEST_SHAPE, random=effort.pick(2, 10, 20)).judge(_check_size)
+
+
+def _check_reached_values(case: Case) -> Verdict:
+    """Count only values of positive probability, so that no encoding could do with fewer."""
+    network, machine = _network(case), case.machine
+    bound = 2 * len(machine.states) * len(machine.symbols)
+    possible = [world for world, _ in worlds(network, {})]
+    for name in network.names:
+        if (taken := len({world[name] for world in possible})) > bound:
+            return Verdict(
+                f"{name} takes {taken} values with positive probability, and 2|Q||Γ| = {bound}"
+            )
+    return Verdict(None)
+
+
+def _check_declared_values(case: Case) -> Verdict:
+    bound = 4 * len(case.machine.states) * len(case.machine.symbols)
+    largest = max(_network(case), key=lambda variable: len(variable.states))
+    if len(largest.states) > bound:
+        return Verdict(f"{largest.name} has {len(largest.states)} values, and 4|Q||Γ| = {bound}")
+    return Verdict(None)
+
+
+@claim(
+    "thm10.states.printed",
+    SOURCE,
+    "Each variable of the tableau takes at most 2|Q||Γ| values, for states Q and tape alphabet Γ.",
+    formulas=(r"|\Omega(X)| \le 2\,|Q|\,|\Gamma|",),
+)
+def states_printed(effort: Effort) -> Finding:
+    return Cases(range(1, 3), SMALLEST_SHAPE, branching=4).judge(_check_reached_values)
+
+
+@claim(
+    "thm10.states",
+    SOURCE,
+    "Each variable of the tableau takes at most 4|Q||Γ| values.",
+    formulas=(r"|\Omega(X)| \le 4\,|Q|\,|\Gamma|",),
+    correction=Correction(
+        "thm10.states.printed",
+        "constant",
+        "The factor 2 is right for an S variable, but a T variable carries one of four "
+        "instructions. The tables stay polynomial in the machine, which is all the proof needs.",
+    ),
+)
+def states(effort: Effort) -> Finding:
+    cases = effort.pick(
+        Cases(range(1, 3), SMALLEST_SHAPE, branching=4, random=5),
+        Cases(range(2, 4), random=100),
+        Cases(range(2, 5), branching=3, random=1000),
+    )
+    return cases.judge(_check_declared_values)
