@@ -1,6 +1,7 @@
 """The routines for the companion texts against their definitions."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 from math import perm, prod
@@ -95,6 +96,12 @@ def test_an_explanation_problem_is_yes_iff_it_has_a_solution(rng, problem, n):
     x = problem.random(rng, n)
     x.validate()
     assert x.answer() == (x.count() > 0)
+    lower = replace(x, threshold=x.threshold / 3)
+    masses = Counter()
+    for world, p in worlds(x.network, x.given):
+        masses[tuple(map(world.get, x.explained))] += p
+    expected = {states for states, mass in masses.items() if mass > lower.threshold}
+    assert {tuple(h.values()) for h in lower.solutions()} == expected
 
 
 def is_open(dag, trail, observed):

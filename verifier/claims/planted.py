@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 from math import comb, lcm
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import networkx as nx
 
@@ -35,7 +35,8 @@ class _Model(NamedTuple):
     k: int
 
     def law(self) -> _Law:
-        return distribution_of(trusted_tree(lambda chance: plant(chance, self.n, self.k)), None)
+        tree = trusted_tree(lambda chance: plant(chance, self.n, self.k))
+        return cast(_Law, distribution_of(tree, timeout=None))
 
     def graph(self, edges: frozenset[Pair]) -> nx.Graph[int]:
         return graph_on(self.n, edges)
@@ -106,9 +107,8 @@ def degree(_: Effort) -> Finding:
     derived = (k - 1) * inside + (n - k) * outside
     model = _Model(4, 3)
     masses = _masses(model.law(), [0])
-    mean = sum(share * model.graph(e).degree[0] for e, share in masses.items()) / sum(
-        masses.values()
-    )
+    total = sum((share * model.graph(e).degree[0] for e, share in masses.items()), Fraction(0))
+    mean = total / sum(masses.values())
     if derived != (n + k) * Fraction(1, 2) - 1 or mean != derived.evaluate(model._asdict()):
         return model.refuted(f"The mean degree is {derived}; over all graphs, {describe(mean)}.")
     return Finding(

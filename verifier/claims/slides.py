@@ -103,7 +103,8 @@ def majority(effort: Effort) -> Finding:
 
 
 def _contains(graph: nx.Graph[int], part: nx.Graph[int]) -> bool:
-    return bool(nx.isomorphism.GraphMatcher(graph, part).subgraph_is_monomorphic())
+    matcher: Any = nx.isomorphism.GraphMatcher(graph, part)
+    return bool(matcher.subgraph_is_monomorphic())
 
 
 @claim(

@@ -102,6 +102,7 @@ def _numbers_lines(result: Independence) -> Iterator[str]:
         [
             ("", event(found.x | found.y), describe(found.joint)),
             ("", f"{event(found.x)} {event(found.y)}", describe(found.product)),
+            ("", "difference", describe(found.joint - found.product)),
         ]
     )
 

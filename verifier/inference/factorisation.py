@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from verifier.model.errors import InputError, nearest
 from verifier.model.network import Network
@@ -27,7 +27,7 @@ class Factorisation:
 
 
 def factorise(
-    names: Sequence[str], joint: Mapping[_World, Exact], arcs: Iterable[tuple[str, str]] = ()
+    names: Sequence[str], joint: Mapping[Any, Exact], arcs: Iterable[tuple[str, str]] = ()
 ) -> Factorisation:
     """The network on `arcs` whose tables are the conditional probabilities of `joint`.
 
@@ -55,7 +55,7 @@ def factorise(
     return Factorisation(network, sum(shortfalls, Fraction(0)))
 
 
-def _checked(names: Sequence[str], joint: Mapping[_World, Exact]) -> dict[_World, Fraction]:
+def _checked(names: Sequence[str], joint: Mapping[Any, Exact]) -> dict[_World, Fraction]:
     for world in joint:
         if not isinstance(world, tuple) or len(world) != len(names):
             raise InputError(f"the key {world!r} needs a state each of {', '.join(names)}")

@@ -30,6 +30,9 @@ class Gate:
         if self.kind == "not" and len(self.inputs) != 1:
             raise InputError(f"a 'not' gate has one input, not {len(self.inputs)}")
 
+    def __repr__(self) -> str:
+        return f"Gate({self.kind!r}, {list(self.inputs)})"
+
 
 @dataclass(frozen=True)
 class Circuit:

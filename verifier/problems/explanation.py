@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
 from random import Random
 from typing import Any, ClassVar, Self, cast
 
@@ -40,16 +39,27 @@ class _Explanation(ThresholdProblem):
         return self._greatest
 
     def solutions(self) -> Iterator[dict[str, State]]:
+        """Depth first. Setting more variables never raises Pr(h, e), so a branch may be cut."""
         names = self.explained
-        choices = product(*(self.network[name].states for name in names))
-        return filter(self.is_solution, (dict(zip(names, c, strict=True)) for c in choices))
+        pending: list[dict[str, State]] = [{}]
+        while pending:
+            if not self._exceeds(partial := pending.pop()):
+                continue
+            if len(partial) == len(names):
+                yield partial
+            else:
+                name = names[len(partial)]
+                pending += [partial | {name: s} for s in reversed(self.network[name].states)]
+
+    def _exceeds(self, assignment: Mapping[str, State]) -> bool:
+        return bool(joint_weight(self.network, assignment, self.given) > rational(self.threshold))
 
     def is_solution(self, candidate: object, /) -> bool:
         return (
             isinstance(candidate, Mapping)
             and candidate.keys() == set(self.explained)
             and all(state in self.network[name].states for name, state in candidate.items())
-            and joint_weight(self.network, candidate, self.given) > rational(self.threshold)
+            and self._exceeds(candidate)
         )
 
     def parameter(self) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, make_dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, compress, product
@@ -87,7 +87,7 @@ class EMajSat(ThresholdProblem):
     formula: Circuit
     k: int
 
-    threshold: ClassVar[Fraction] = Fraction(1, 2)
+    threshold = Fraction(1, 2)
     default_sizes: ClassVar[Sizes] = {"n": range(1, 4), "k": range(4), "gates": 3}
 
     @cached_property
@@ -115,7 +115,9 @@ class EMajSat(ThresholdProblem):
 
     @classmethod
     def read(cls, path: str, settings: Mapping[str, Any]) -> tuple[Self, Sequence[str]]:
-        fields, notes = read_fields(_InClauses, path, settings)
+        """A DIMACS file has clauses, which become a circuit."""
+        in_clauses = make_dataclass(cls.__name__, [("formula", CNF), ("k", int)])
+        fields, notes = read_fields(in_clauses, path, settings)
         return cls(fields["formula"].circuit(), fields["k"]), notes
 
     @classmethod
@@ -140,14 +142,6 @@ class EMajSat(ThresholdProblem):
             yield replace(self, formula=Circuit(n, gates[:kept]))
         if self.k:
             yield replace(self, k=self.k - 1)
-
-
-@dataclass(frozen=True)
-class _InClauses:
-    """The fields of an E-MAJSAT instance as a DIMACS file gives them."""
-
-    formula: CNF
-    k: int
 
 
 def _just_short_of_majority(rng: Random, n: int, k: int, gates: int) -> Circuit:
