@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Outcome:
     cases = _cases(args.values)
-    procedure = _load(args.procedure)
+    procedure = load_procedure(args.procedure)
     results = [_examine(procedure, case, args, named=len(cases) > 1) for case in cases]
     outcomes = [outcome for outcome, _ in results]
     outcome = outcomes[0] if len(cases) == 1 else _joined(cases, outcomes)
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> Outcome:
     return outcome
 
 
-def _load(target: str) -> Procedure:
+def load_procedure(target: str) -> Procedure:
     """The named function, or else the file's only one that takes `chance` first."""
     path, name = user_code.split_target(target)
     module = user_code.load_module(path)
