@@ -1,0 +1,5 @@
+"""Turn results into certificates, and compare a certificate with a user's input or program."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,87 @@
+"""Certificates of probabilities and of best explanations. The engine supplies claim and plan."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from verifier.certify.document import Certificate, NotCertifiable, bundle, certificate_of
+from verifier.certify.networks import assignment_from, event_data, network_data
+from verifier.inference import elimination_order, explain, joint_weight, marginals, weight
+from verifier.inference.event import Assignment
+from verifier.model.network import Network
+from verifier.model.rational import fraction_text, rational
+from verifier.model.symbolic import Symbolic
+
+
+def inference_certificate(
+    network: Network,
+    query: Assignment | None,
+    given: Assignment | None = None,
+    threshold: object = None,
+) -> Certificate:
+    """Pr(h, e), Pr(e), their ratio and its comparison with a threshold.
+
+    If the network has symbolic entries it states the two polynomials, and takes no threshold.
+    """
+    return _inference(network, network_data(network), query or {}, given or {}, threshold)
+
+
+def marginals_certificate(
+    network: Network, given: Assignment | None = None, variables: Iterable[str] | None = None
+) -> Certificate:
+    """One fact for each state of each of the variables; by default, of all that are unobserved."""
+    data = network_data(network)
+    asked = [
+        {name: state} for name, own in marginals(network, given, variables).items() for state in own
+    ]
+    return bundle(_inference(network, data, query, given or {}, None) for query in asked or [{}])
+
+
+def _inference(
+    network: Network, data: Any, query: Assignment, given: Assignment, threshold: object
+) -> Certificate:
+    asked, observed = event_data(network, query), event_data(network, given)
+    both = asked | {v: [s for s in own if s in asked.get(v, own)] for v, own in observed.items()}
+    plans = {"joint": _plan(network, both), "evidence": _plan(network, observed)}
+    question = {"query": asked, "given": observed}
+    joint, evidence = joint_weight(network, query, given), weight(network, given)
+    claim: dict[str, Any] = {"joint": _text(joint), "evidence": _text(evidence)}
+    if any(table.symbolic for table in network.tables):
+        if threshold is not None:
+            raise NotCertifiable("a certificate about symbolic entries takes no threshold")
+        return certificate_of("formula", claim=claim, **question, plans=plans, network=data)
+    bound = None if threshold is None else rational(threshold)
+    claim["probability"] = fraction_text(joint / evidence) if evidence else None
+    claim["exceeds"] = None if bound is None else joint > bound * evidence
+    stated = {**question, "threshold": None if bound is None else fraction_text(bound)}
+    return certificate_of("inference", claim=claim, **stated, plans=plans, network=data)
+
+
+def explanation_certificate(
+    network: Network, given: Assignment | None = None, over: Collection[str] | None = None
+) -> Certificate:
+    """A most probable assignment to `over` (by default all that is unobserved), and if it ties."""
+    best = explain(network, given, over)
+    observed = event_data(network, given)
+    chosen = {name: own[0] for name, own in event_data(network, best.assignment).items()}
+    claim = {
+        "assignment": chosen,
+        "joint": fraction_text(best.joint),
+        "probability": fraction_text(best.probability),
+        "unique": best.unique,
+    }
+    plans = {"maximum": _plan(network, observed, chosen), "evidence": _plan(network, observed)}
+    data = network_data(network)
+    return certificate_of("explanation", claim=claim, given=observed, plans=plans, network=data)
+
+
+def _plan(network: Network, event: dict[str, list[str]], last: Collection[str] = ()) -> Any:
+    order = elimination_order(network, assignment_from(event), last)
+    planned = set(order)
+    fixed = [name for name in network.names if name not in planned]
+    return {"order": fixed + order, "conditioned": []}
+
+
+def _text(value: Any) -> str:
+    return str(value) if isinstance(value, Symbolic) else fraction_text(value)

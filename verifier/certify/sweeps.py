@@ -1,0 +1,186 @@
+"""Certificates of sweeps: a table of sources and targets, small enough to check in a minute."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import Any
+
+from verifier.certify.document import (
+    Certificate,
+    NotCertifiable,
+    certificate_of,
+    checker_steps,
+    compact,
+)
+from verifier.certify.instances import Data, Size, form_of, row_of
+from verifier.checker import guards
+from verifier.checker.relations import RELATIONS
+from verifier.checker.sweep import ANSWERS, check_sweep, covered
+from verifier.model.errors import LimitExceeded
+from verifier.problems.machine_acceptance import TailAcceptance
+from verifier.reductions.catalogue import BUILT_IN, built_in
+from verifier.sweeping.problem import Problem
+from verifier.sweeping.readable import size_words
+from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.result import SweepResult
+from verifier.sweeping.symbolic import count_polynomial
+
+# What one table may cost. A size that would take over half of what is left is only sampled.
+TABLE_BYTES = 40_000_000
+TABLE_STEPS = 200_000_000
+MOST_ROWS_OF_A_SIZE = 20_000
+SAMPLED_ROWS = 40
+# The checker knows these in order to refute them.
+_PRINTED = ("t(G) <= 2k", "2|Q||Γ| values")
+
+
+def check_certifiable(reduction: Reduction[Any, Any]) -> None:
+    """Raise `InputError` unless the checker can solve both of the reduction's problems."""
+    form_of(reduction.source)
+    form_of(reduction.target)
+
+
+def sweep_certificate(reduction: Reduction[Any, Any], result: SweepResult) -> Certificate:
+    """The sweep's counterexample, or else its instances: each size in full, or a sample of it."""
+    check_certifiable(reduction)
+    if result.counterexample:
+        if result.counterexample.check != "answer":
+            raise NotCertifiable(
+                f"the counterexample is to the declared {result.counterexample.check}, and a "
+                "certificate can state only that two answers differ"
+            )
+        x = reduction.source.from_json(result.counterexample.instance)
+        block = block_of(reduction, [x], result.counterexample.size)
+        certificate = table_of(reduction, [block], [], [ANSWERS])
+        with checker_steps():
+            check_sweep(_fields(certificate))
+        return certificate
+    if not result:
+        raise NotCertifiable("the sweep is undecided, so there is nothing to certify")
+    relations = _relations(reduction)
+    if not result.symbolic:
+        return table_of(reduction, list(_blocks(reduction, result, relations)), relations)
+    if not relations:
+        raise NotCertifiable("the checker follows a symbolic sweep only for Theorems 6 and 12")
+    sizes = (own.size for own in result.sizes)
+    blocks = [block_of(reduction, reduction.source.generic(**s), s, whole=True) for s in sizes]
+    return table_of(reduction, blocks, relations)
+
+
+def sweep_notes(certificate: Certificate, result: SweepResult) -> list[str]:
+    """Where the certificate covers less than the sweep did."""
+    if result.counterexample or result.symbolic:
+        return []
+    blocks = certificate["blocks"]
+    fewer = [
+        f"{held:,} of {own.yes + own.no:,} at {size_words(own.size) or 'the size given'}"
+        for own in result.sizes
+        for held in [sum(len(b["rows"]) for b in blocks if b["size"].items() >= own.size.items())]
+        if held < own.yes + own.no
+    ]
+    return [f"the certificate holds only some instances: {'; '.join(fewer)}"] if fewer else []
+
+
+def block_of(
+    reduction: Reduction[Any, Any], instances: Iterable[Problem], size: Size, whole: bool = False
+) -> Data:
+    """Rows of one size. If they are `whole` and the checker knows that family, it is named."""
+    form, listed = form_of(reduction.source), list(instances)
+    if listed and isinstance(first := listed[0], TailAcceptance):  # its run does not show these
+        size = {**size, "k": first.k, "b": first.b, "d": first.d}
+    sources = [form.write(x, str) for x in listed]
+    family = form.family(sources[0], size) if whole and sources else None
+    if family is not None:
+        try:
+            with checker_steps():
+                covered(family, sources)
+        except (NotCertifiable, LimitExceeded):
+            family = None
+    rows = [row_of(reduction, source, size) for source in sources]
+    return {"family": family, "size": dict(size), "rows": rows}
+
+
+def table_of(
+    reduction: Reduction[Any, Any],
+    blocks: Sequence[Data],
+    relations: Sequence[str],
+    failing: Sequence[str] = (),
+) -> Certificate:
+    form = form_of(reduction.source)
+    answers = Counter(
+        _answer(form.read(source, block["size"]), source)
+        for block in blocks
+        for source, _ in block["rows"]
+    )
+    if not answers:
+        raise LimitExceeded("every instance of the sweep is past the checker's limits")
+    return certificate_of(
+        "sweep",
+        source=form.name,
+        target=form_of(reduction.target).name,
+        relations=list(relations),
+        claim={"yes": answers[True], "no": answers[False], "failing": list(failing)},
+        blocks=list(blocks),
+    )
+
+
+def _answer(x: Problem, source: Data) -> bool | None:
+    """None if it depends on edges that are indeterminates."""
+    if source.get("edges", ()) is not None:
+        return x.answer()
+    count = count_polynomial(x)
+    return None if any(count.terms) else bool(count)
+
+
+def _relations(reduction: Reduction[Any, Any]) -> list[str]:
+    """What the checker knows about a built-in reduction. Of any other, only answers are compared."""
+    if not any(built_in(name).function is reduction.function for name in BUILT_IN):
+        return []
+    pair = f"{form_of(reduction.source).name} to {form_of(reduction.target).name}"
+    return [name for name in RELATIONS[pair] if name not in _PRINTED]
+
+
+def _blocks(
+    reduction: Reduction[Any, Any], result: SweepResult, relations: Sequence[str]
+) -> Iterator[Data]:
+    counts: Counter[str] = Counter()
+    for own in result.sizes:
+        counts[compact(own.size)] += own.yes + own.no
+    left = 1.0
+    for size, group in groupby(result.instances(), key=lambda pair: pair[0]):
+        count = counts[compact(size)]
+        stride = 1 if count <= MOST_ROWS_OF_A_SIZE else count // SAMPLED_ROWS
+        instances = [x for _, x in islice(group, 0, None, stride)]
+        cost = max(_cost(reduction, x, size, relations) for x in _spread(instances, 3))
+        whole = stride == 1 and count * cost <= left / 2
+        if not whole:
+            instances = _spread(instances, min(SAMPLED_ROWS, int(left / 4 / cost)))
+        if instances:
+            left -= len(instances) * cost
+            yield block_of(reduction, instances, size, whole)
+
+
+def _spread(instances: list[Problem], wanted: int) -> list[Problem]:
+    """So many, evenly spaced and ending with the last, which is often the largest."""
+    count = min(wanted, len(instances))
+    return [instances[(place + 1) * len(instances) // count - 1] for place in range(count)]
+
+
+def _cost(
+    reduction: Reduction[Any, Any], x: Problem, size: Size, relations: Sequence[str]
+) -> float:
+    """The share of a table that this instance's row takes, in bytes or in the checker's steps."""
+    try:
+        table = table_of(reduction, [block_of(reduction, [x], size)], relations)
+        with checker_steps(TABLE_STEPS // 4):
+            check_sweep(_fields(table))
+            steps = TABLE_STEPS // 4 - guards.steps_left.get()
+    except LimitExceeded:
+        return 1.0
+    return max(len(compact(table["blocks"])) / TABLE_BYTES, steps / TABLE_STEPS)
+
+
+def _fields(certificate: Certificate) -> Data:
+    return {key: value for key, value in certificate.items() if key not in ("format", "kind")}

@@ -1,0 +1,129 @@
+"""Certificates of widths. A lower bound is only what the checker's own search can confirm."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from verifier.certify.document import Certificate, certificate_of, checker_steps
+from verifier.checker.width import Cost, Graph, boundary, degree, minor, narrower, read_graph
+from verifier.model.errors import LimitExceeded
+from verifier.structure import Widths
+from verifier.structure.graphs import Numbered, Source
+from verifier.structure.minors import cheapest_first
+
+# The checker's steps that one search may take: about a second. Steps, unlike seconds, repeat.
+SEARCH_STEPS = 6_000_000
+# Minors are searched from the smallest up, until so many large ones in a row have added nothing.
+LARGEST_SEARCHED_MINOR = 80
+_PATIENCE = 8
+
+Parts = list[list[int]]
+
+
+def graph_data(source: Source) -> dict[str, Any]:
+    """The arcs of a DAG, or else the edges of the graph that the widths are of."""
+    graph = Numbered(source)
+    if graph.parents is None:
+        edges = [[u, v] for u, own in enumerate(graph.neighbours) for v in own if u < v]
+    else:
+        edges = sorted([u, v] for v, own in enumerate(graph.parents) for u in own)
+    names = list(map(str, graph.names))
+    return {"vertices": names, "directed": graph.parents is not None, "edges": edges}
+
+
+def width_certificate(source: Source, widths: Widths) -> Certificate:
+    """Each ordering with its width, and the best lower bound that can be checked quickly."""
+    data, number = graph_data(source), Numbered(source).number
+    with checker_steps():
+        moral, children, parents = read_graph(data)
+    unordered: Graph = [set() for _ in moral]
+    claim: dict[str, Any] = {}
+    # A bound that a minor gives for one width holds for each of the later ones too.
+    lower, parts = 0, None
+    for name in ("treewidth", "pathwidth", "separation")[: 2 + data["directed"]]:
+        width = getattr(widths, name)
+        cost = degree if name == "treewidth" else boundary
+        whole = (children, parents) if name == "separation" else (moral, unordered)
+        if _confirmed(*whole, cost, width.upper - 1, width.upper) == width.upper:
+            own: tuple[int, Parts | None] = width.upper, None
+        else:
+            own = lower, parts = _from_minors(moral, cost, lower, parts, width.upper)
+            if (direct := _confirmed(*whole, cost, lower, width.upper - 1)) > lower:
+                own = direct, None
+        ordering = [number[vertex] for vertex in width.ordering]
+        claim[name] = {"lower": own[0], "upper": width.upper, "ordering": ordering, "minor": own[1]}
+    return certificate_of("width", claim=dict(reversed(claim.items())), graph=data)
+
+
+def _confirmed(graph: Graph, parents: Graph, cost: Cost, known: int, wanted: int) -> int:
+    """The greatest lower bound, from `known` up to `wanted`, that a short search confirms."""
+    try:
+        with checker_steps(SEARCH_STEPS):
+            while known < wanted and not narrower(graph, parents, cost, known + 1):
+                known += 1
+    except LimitExceeded:
+        pass
+    return known
+
+
+def _from_minors(
+    moral: Graph, cost: Cost, lower: int, parts: Parts | None, wanted: int
+) -> tuple[int, Parts | None]:
+    fruitless = 0
+    for candidate in reversed(list(_contractions(moral))):
+        if lower == wanted or fruitless > _PATIENCE:
+            break
+        with checker_steps():
+            graph = minor(moral, candidate)
+        found = _confirmed(graph, [set() for _ in graph], cost, lower, wanted)
+        fruitless = 0 if found > lower else fruitless + (len(graph) > 2 * lower + 2)
+        if found > lower:
+            lower, parts = found, candidate
+    return lower, parts
+
+
+def _contractions(moral: Graph) -> Iterator[Parts]:
+    """Ever smaller minors: a vertex of least degree joins the neighbour it shares least with."""
+    graph = {vertex: set(own) for vertex, own in enumerate(moral)}
+    parts = {vertex: {vertex} for vertex in graph}
+
+    def contract(vertex: int) -> set[int]:
+        neighbours, part = graph.pop(vertex), parts.pop(vertex)
+        for other in neighbours:
+            graph[other].remove(vertex)
+        if neighbours:
+            host = min(neighbours, key=lambda u: (len(graph[u] & neighbours), len(graph[u]), u))
+            parts[host] |= part
+            graph[host] |= neighbours - {host}
+            for other in neighbours - {host}:
+                graph[other].add(host)
+        return neighbours
+
+    for _ in cheapest_first(lambda vertex: len(graph[vertex]), len(moral), contract):
+        if len(graph) <= LARGEST_SEARCHED_MINOR:
+            yield [_breadth_first(moral, part) for part in parts.values()]
+
+
+def _breadth_first(graph: Graph, part: set[int]) -> list[int]:
+    order = [min(part)]
+    unseen = part - set(order)
+    for vertex in order:
+        order += sorted(graph[vertex] & unseen)
+        unseen -= graph[vertex]
+    return order
+
+
+def graph_mismatch(fact: Certificate, source: Source) -> str | None:
+    embedded, own = _by_name(fact["graph"]), _by_name(graph_data(source))
+    odd = min(embedded ^ own, default=None)
+    return odd and f"only {'the file' if odd in own else 'the certificate'} has {' '.join(odd)}"
+
+
+def _by_name(data: dict[str, Any]) -> set[tuple[str, ...]]:
+    names = data["vertices"]
+    ends = ([names[u], names[v]] for u, v in data["edges"])
+    edges = (
+        ("the arc", *pair) if data["directed"] else ("the edge", *sorted(pair)) for pair in ends
+    )
+    return {*(("the vertex", name) for name in names), *edges}

@@ -1,0 +1,1 @@
+"""The trusted base: it checks certificates with the standard library and nothing else."""
