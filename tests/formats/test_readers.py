@@ -9,6 +9,7 @@ import pytest
 from verifier import InputError, load, load_cnf, load_evidence, load_graph, probability
 from verifier.formats import text as text_module
 from verifier.inference import weight
+from verifier.model import rounding
 
 DECLARED = """variable A { type discrete [2] { y, n }; }
 variable B { type discrete [2] { y, n }; }
@@ -181,6 +182,13 @@ def test_size_limit_holds_after_unpacking(write, monkeypatch):
         load(write("big.bif.gz", gzip.compress(b" " * 2**21)))
 
 
+@pytest.mark.parametrize("numbers", [["1e-9999", *"0" * 200], [f"{i}e9999" for i in range(200)]])
+def test_short_text_cannot_stand_for_a_vast_row(numbers, write, monkeypatch):
+    monkeypatch.setattr(rounding, "MAX_DIGITS", 10**6)
+    with pytest.raises(InputError, match="1,000,000 digits"):
+        load(write("vast.bif", root(numbers)))
+
+
 def test_wide_gate_takes_two_rows_and_wildcards_are_limited(write):
     names = [f"P{i}" for i in range(100)]
     text = "".join(
@@ -246,6 +254,7 @@ def test_evidence(text, sample, expected, cases, write):
         ("a.col", "p col 4 3\ne 1 2\ne 2 1\ne 3 3", 4, [(0, 1)], ["1 loop", "1 repeated edge"]),
         ("a.clq", "p edge 2 5\nn 1 9\ne 1 2", 2, [(0, 1)], ["weights", "says 5 edges"]),
         ("a.csv", "Source,Target\nc,b\nb,a", 3, [(0, 1), (1, 2)], ["c, b, a are numbered"]),
+        ("a.csv", 'to;from;\nNew York;"a;b";', 2, [(0, 1)], ["New York, a;b are"]),
         ("a.txt", "10 9 {}\n2 9 {}\n7", 4, [(0, 2), (2, 3)], ["2, 7, 9, 10"]),
     ],
 )
@@ -266,6 +275,8 @@ def test_graph_adjustments_are_noted(name, text, vertices, edges, notes, write):
         (load_graph, "a.g6", ":Fa@x^", "sparse6"),
         (load_graph, "a.g6", "~~~~~~~~", "takes"),
         (load_graph, "a.edges", "left right\n1 2", "title or an edge"),
+        (load_graph, "a.edges", "3 2\n1 2\n2 3", "numbers of vertices and edges"),
+        (load_graph, "a.csv", "a,b\nc,,5", "line 2: expected the two ends"),
         (load_graph, "a.edges", "1 2 3 4", "line 1: expected the two ends"),
         (load_graph, "a.txt", "0 1 1\n1 0 1\n1 1 0", "adjacency matrix"),
         (load_cnf, "a.cnf", "p cnf 2 1\n1 -3 0", "line 2: the literal -3"),

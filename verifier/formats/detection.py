@@ -22,7 +22,7 @@ _EXTENSIONS = {
     ".json": "JSON",
     **dict.fromkeys([".clq", ".col", ".dimacs", ".gr"], "DIMACS"),
     **dict.fromkeys([".g6", ".graph6", ".s6", ".d6"], "graph6"),
-    **dict.fromkeys([".edges", ".edgelist", ".el"], "edge list"),
+    **dict.fromkeys([".edges", ".edgelist", ".el", ".csv", ".tsv"], "edge list"),
     ".cnf": "DIMACS CNF",
 }
 _COMMENTS = re.compile(rb"(?:\xef\xbb\xbf|\s++|(?://|[%#]|[cC]\b)[^\r\n]*+|/\*(?s:.*?)\*/)*+")

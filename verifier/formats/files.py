@@ -100,8 +100,9 @@ def instance_within(data: Any) -> dict[str, Any] | None:
 
 def load_graph(path: FilePath) -> tuple[nx.Graph[int], list[str]]:
     """A simple graph on 0..n-1 from DIMACS, PACE, graph6 or an edge list, with notes."""
+    from verifier.formats.edge_list import read_edge_list
     from verifier.formats.graph6 import read_graph6
-    from verifier.formats.graphs import read_dimacs_graph, read_edge_list
+    from verifier.formats.graphs import read_dimacs_graph
 
     with located(file=path):
         data, name = _open(path, "graph")

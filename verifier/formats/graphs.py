@@ -1,8 +1,7 @@
-"""Undirected graphs given by their edges: DIMACS, PACE and plain edge lists."""
+"""Undirected graphs in the formats of DIMACS and PACE."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -17,9 +16,6 @@ if TYPE_CHECKING:
 MAX_VERTICES = 1_000_000
 
 _UNDIRECTED = ("edge", "edges", "col", "clq", "tw")
-# Three rows of three would pass for weighted edges. Larger matrices fail on their first line.
-_ADJACENCY_MATRIX = re.compile(r"\s*+(?:[01][ \t]++[01][ \t]++[01](?:\s++|\Z)){3}")
-_COLUMN_TITLES = {("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")}
 
 
 def dimacs_lines(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -55,7 +51,7 @@ def read_dimacs_graph(text: str) -> tuple[nx.Graph[int], list[str]]:
             raise error.at(line=number) from None
     if header is None:
         raise InputError("the file has no header `p edge VERTICES EDGES`")
-    graph, notes = _simple_graph(header[0], edges, weighted)
+    graph, notes = simple_graph(header[0], edges, weighted)
     if solved:
         notes.append("ignored the `s` line, which states a solution")
     if header[1] not in (len(edges), graph.number_of_edges(), 2 * graph.number_of_edges()):
@@ -80,54 +76,10 @@ def _edge(words: Sequence[str], n: int) -> tuple[int, int]:
     return u - 1, v - 1
 
 
-def read_edge_list(text: str) -> tuple[nx.Graph[int], list[str]]:
-    """Two names on a line make an edge, and one alone a vertex. Vertices are numbered from 0."""
-    if _ADJACENCY_MATRIX.fullmatch(text.replace(",", " ")):
-        raise InputError("this may be an adjacency matrix; list one edge on each line instead")
-    rows: list[list[str]] = []
-    weighted = False
-    for number, line in enumerate(text.split("\n"), 1):
-        words = _fields(re.split("[#%]", line, maxsplit=1)[0])
-        if not words or (not rows and tuple(map(str.lower, words[:2])) in _COLUMN_TITLES):
-            continue
-        if len(words) > 2 and words[2] != "{}":  # networkx ends each line with the edge's data
-            if not (words[2].startswith("{") or (len(words) == 3 and is_number(words[2]))):
-                found = quoted(line.strip())
-                raise InputError(f"expected the two ends of an edge, found {found}", line=number)
-            weighted = True
-        rows.append(words[:2])
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    if not names:
-        raise InputError("the file lists no vertex")
-    if len(names) > MAX_VERTICES:
-        raise InputError(f"the graph is past the limit of {MAX_VERTICES:,} vertices")
-    numeric = [name for name in names if name.isascii() and name.isdigit()]
-    if len(numeric) == len(names):
-        names.sort(key=lambda name: (len(name), name))
-    elif numeric and set(names) - set(numeric) == set(rows[0]) and _only_in_first(rows):
-        found = quoted(" ".join(rows[0]))
-        raise InputError(f"{found} may be a title or an edge; put # before a title")
-    index = {name: position for position, name in enumerate(names)}
-    edges = [(index[row[0]], index[row[1]]) for row in rows if len(row) == 2]
-    graph, notes = _simple_graph(len(names), edges, weighted)
-    if any(name != str(position) for name, position in index.items()):
-        shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
-        notes.append(f"the vertices {shown} are numbered from 0 in that order")
-    return graph, notes
-
-
-def _fields(line: str) -> list[str]:
-    """Names may be quoted, and separated by white space, commas or semicolons."""
-    return [name.strip('"') for name in re.findall(r'"[^"]*"|[^\s,;]+', line)]
-
-
-def _only_in_first(rows: Sequence[Sequence[str]]) -> bool:
-    return set(rows[0]).isdisjoint(name for row in rows[1:] for name in row)
-
-
-def _simple_graph(
+def simple_graph(
     n: int, edges: Sequence[tuple[int, int]], weighted: bool
 ) -> tuple[nx.Graph[int], list[str]]:
+    """The graph without loops, repeats and weights, and a note on each that there was."""
     proper = [(u, v) for u, v in edges if u != v]
     graph = graph_on(n, proper)
     notes = ["ignored the weights"] if weighted else []

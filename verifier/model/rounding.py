@@ -17,6 +17,8 @@ from verifier.model.row import Row
 ALWAYS_ROUNDING, NEVER_ROUNDING = 10_000, 100
 # One long number lengthens its whole row, so a short file could stand for a vast one.
 MAX_DIGITS = 10**9
+# Where numbers hardly repeat, remembering them all would cost more than parsing them again.
+_REMEMBERED_NUMBERS = 2**15
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -45,7 +47,7 @@ class RowReader:
     def __init__(self, *, strict: bool = False) -> None:
         self._strict = strict
         self._digits_left = MAX_DIGITS
-        self._decimals = Memo(parse_decimal)
+        self._decimals = Memo(self._decimal)
         self._ratios: Memo[str, Fraction] = Memo(rational)
         self._weights: Memo[int, Memo[str, int]] = Memo(
             lambda places: Memo(partial(self._weight, places))
@@ -79,8 +81,8 @@ class RowReader:
         rounded = _is_rounding(gap, row, places)
         if self._strict or not rounded:
             total = ratio(sum(row.weights), row.denominator)
-            reason = "strict reading allows no difference" if rounded else "rounding is not why"
-            raise InputError(f"the entries sum to {_unlike_one(total)}, not to 1, and {reason}")
+            reason = "strict reading allows no gap" if rounded else "rounding cannot explain it"
+            raise InputError(f"the entries sum to {_unlike_one(total)}, not to 1; {reason}")
         row = row.rescaled()
         self._rescaled[id(row)] = row
         return row
@@ -88,6 +90,9 @@ class RowReader:
     def _written(self, text: str) -> tuple[Row, int]:
         """The row as it stands, and the decimal place of its finest printed digit."""
         words = text.replace(",", " ").split()
+        if len(self._decimals) > _REMEMBERED_NUMBERS:
+            self._decimals.clear()
+            self._weights.clear()
         if "/" in text:
             return self._with_ratios(words)
         places = self._finest_place(words)
@@ -95,17 +100,27 @@ class RowReader:
         return Row.scaled(list(map(self._weights[places].__getitem__, words)), 10**places), places
 
     def _with_ratios(self, words: Sequence[str]) -> tuple[Row, int]:
+        places = self._finest_place([word for word in words if "/" not in word])
         entries = list(map(self._ratios.__getitem__, words))
         denominator = 1
         for entry in entries:
             shorter, denominator = denominator, lcm(denominator, entry.denominator)
             self._spend((denominator.bit_length() - shorter.bit_length()) * len(words) // 3)
         weights = [entry.numerator * (denominator // entry.denominator) for entry in entries]
-        places = self._finest_place([word for word in words if "/" not in word])
         return Row.scaled(weights, denominator), places
 
     def _finest_place(self, words: Sequence[str]) -> int:
         return max(map(itemgetter(1), map(self._decimals.__getitem__, words)), default=0)
+
+    def _decimal(self, word: str) -> tuple[int, int]:
+        """`parse_decimal`, with a short way for the usual form of an entry."""
+        whole, _, fractional = word.partition(".")
+        plain = whole + fractional
+        if len(plain) < 100 and plain.isascii() and plain.isdigit():
+            return int(plain), len(fractional)
+        digits, places = parse_decimal(word)
+        self._spend(digits.bit_length() // 3 + places)
+        return digits, places
 
     def _weight(self, places: int, word: str) -> int:
         digits, own_places = self._decimals[word]
