@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from verifier.claims.claim import Effort, Finding, claim
-from verifier.claims.judging import audit_sweep, finding_of, judge_sweep
+from verifier.claims.judging import audit_sweep, finding_of
 from verifier.families.bayesian import (
     MOST_STATES,
     Pattern,
@@ -22,12 +22,24 @@ from verifier.problems.inference import PositiveInference
 from verifier.reductions.clique_to_inference import clique_to_inference
 from verifier.reductions.inference_to_clique import inference_to_clique
 from verifier.sweeping.family import Family, Listing
+from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.result import SweepResult
 
 SOURCE = "Theorem 6"
 
 
 def _up_to(largest: int) -> range:
     return range(1, largest + 1)
+
+
+def _on_small_graphs(reduction: Reduction[Any, Any], effort: Effort) -> list[SweepResult]:
+    """Every labelled graph up to one size, and then one of each class up to another."""
+    labelled, largest = effort.pick((4, 4), (5, 7), (5, 8))
+    results = [audit_sweep(reduction, effort, n=_up_to(labelled), k=_up_to(4))]
+    if results[0] and largest > labelled:
+        larger = range(labelled + 1, largest + 1)
+        results.append(audit_sweep(reduction, effort, n=larger, k=_up_to(4), coverage="classes"))
+    return results
 
 
 @claim(
@@ -42,7 +54,7 @@ def _up_to(largest: int) -> range:
 )
 def hardness(effort: Effort) -> Finding:
     stated = clique_to_inference.only("forward", "backward", "parameter", "size", "tables")
-    return judge_sweep(stated, effort, n=_up_to(effort.pick(4, 7, 8)), k=_up_to(4))
+    return finding_of(*_on_small_graphs(stated, effort))
 
 
 @claim(
@@ -53,13 +65,11 @@ def hardness(effort: Effort) -> Finding:
 )
 def count(effort: Effort) -> Finding:
     counting = clique_to_inference.only("identity")
-    listed = audit_sweep(counting, effort, n=_up_to(effort.pick(4, 7, 8)), k=_up_to(4))
-    if not listed:
-        return finding_of(listed)
-    n, k = effort.pick((5, 3), (10, 4), (14, 5))
-    return finding_of(
-        listed, audit_sweep(counting, effort, n=_up_to(n), k=_up_to(k), symbolic=True)
-    )
+    results = _on_small_graphs(counting, effort)
+    if all(results):
+        n, k = effort.pick((5, 3), (10, 4), (14, 5))
+        results.append(audit_sweep(counting, effort, n=_up_to(n), k=_up_to(k), symbolic=True))
+    return finding_of(*results)
 
 
 @claim(

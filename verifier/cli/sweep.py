@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -128,9 +129,12 @@ def _sweep(
 
     certify.check_certifiable(reduction)
     result = sweep(reduction, sizes, **options)
-    if result.verdict != "undecided":
-        certify.write_certificate(args.certificate, certify.sweep_certificate(reduction, result))
-    return result
+    try:
+        certificate = certify.sweep_certificate(reduction, result)
+    except certify.NotCertifiable as error:
+        return replace(result, notes=[*result.notes, f"no certificate was written: {error}"])
+    certify.write_certificate(args.certificate, certificate)
+    return replace(result, notes=[*result.notes, *certify.sweep_notes(certificate, result)])
 
 
 def _saved(result: SweepResult, args: argparse.Namespace, several: bool) -> str:

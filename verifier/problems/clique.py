@@ -29,7 +29,7 @@ class Clique(Problem):
     graph: nx.Graph  # type: ignore[type-arg]
     k: int
 
-    default_sizes: ClassVar[Sizes] = {"n": range(1, 7), "k": range(1, 5)}
+    default_sizes: ClassVar[Sizes] = {"n": range(1, 6), "k": range(1, 5)}
 
     @property
     def n(self) -> int:

@@ -55,14 +55,14 @@ class _Question(ThresholdProblem):
 
     def value(self) -> Fraction:
         """Pr(h, e) / Pr(e), and 0 if Pr(e) is."""
-        return self._value
-
-    @cached_property
-    def _value(self) -> Fraction:
-        joint: Fraction = inference.joint_weight(self.network, self.query, self.given)
-        if joint and (self.given or not self.network.normalised):
-            joint /= inference.weight(self.network, self.given)
-        return joint
+        # Not a cached_property, whose lock in Python 3.11 would make threads wait for each other.
+        value: Fraction | None = vars(self).get("_value")
+        if value is None:
+            value = inference.joint_weight(self.network, self.query, self.given)
+            if value and (self.given or not self.network.normalised):
+                value /= inference.weight(self.network, self.given)
+            vars(self)["_value"] = value
+        return value
 
     def parameter(self) -> int:
         return len(self.network)

@@ -5,39 +5,70 @@ Its slow twin is `inference.enumeration.worlds`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 from verifier.inference.event import Event
 from verifier.model.network import Network
 from verifier.model.row import Row
-from verifier.model.table import DefaultTable
+from verifier.model.table import DefaultTable, Key, Table
+
+_REMEMBERED_ROWS = 100_000
 
 
 def possible_worlds(network: Network, event: Event) -> Iterator[tuple[int, ...]]:
     """Each world of positive weight in the event, as the position of each variable's state."""
     allowed = _narrowed(network, event)
     order = _children_first(network.parent_indices)
-    tables, parents = network.tables, network.parent_indices
-    world = [0] * len(network)
-    at = world.__getitem__
+    # Variables with one table and one mask have the same choices, which are found once.
+    shared: dict[tuple[int, int], _Choices] = {}
+    steps = []
+    for index in order:
+        table, mask = network.tables[index], allowed[index]
+        choices = shared.setdefault((id(table), mask), _Choices(table, mask))
+        steps.append((index, _reader(network.parent_indices[index]), choices))
+    world = [0] * len(order)
+    untried: list[tuple[int, int]] = []  # a step that has been passed, and another state for it
+    depth = 0
+    while True:
+        while depth < len(steps):
+            index, key_in, choices = steps[depth]
+            states = choices[key_in(world)]
+            if not states:
+                break
+            world[index] = states[0]
+            if len(states) > 1:
+                untried += [(depth, state) for state in states[:0:-1]]
+            depth += 1
+        else:
+            if _factors_allow(network, world):
+                yield tuple(world)
+        if not untried:
+            return
+        depth, state = untried.pop()
+        world[order[depth]] = state
+        depth += 1
 
-    def choices(index: int) -> list[int]:
-        row, mask = tables[index].row(tuple(map(at, parents[index]))), allowed[index]
-        return [state for state, _ in reversed(row.support) if mask >> state & 1]
 
-    if not order:
-        yield ()
-    untried = [choices(index) for index in order[:1]]
-    while untried:
-        if not untried[-1]:
-            untried.pop()
-            continue
-        world[order[len(untried) - 1]] = untried[-1].pop()
-        if len(untried) < len(order):
-            untried.append(choices(order[len(untried)]))
-        elif _factors_allow(network, world):
-            yield tuple(world)
+class _Choices(dict[Key, list[int]]):
+    """The allowed states of positive weight, in each row that has been reached."""
+
+    def __init__(self, table: Table, mask: int) -> None:
+        self._table, self._mask = table, mask
+
+    def __missing__(self, key: Key) -> list[int]:
+        if len(self) >= _REMEMBERED_ROWS:
+            self.clear()
+        self[key] = [state for state, _ in self._table.row(key).support if self._mask >> state & 1]
+        return self[key]
+
+
+@lru_cache(maxsize=1024)
+def _reader(parents: Key) -> Callable[[list[int]], Key]:
+    if len(parents) > 1:
+        return itemgetter(*parents)
+    return lambda world: tuple([world[parent] for parent in parents])
 
 
 def is_possible_world(network: Network, world: Sequence[int]) -> bool:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 import networkx as nx
 
-from verifier.formats.files import kind_of, load, load_cnf, load_graph
+from verifier.formats.files import instance_within, kind_of, load, load_cnf, load_graph
 from verifier.formats.machine_json import load_machine
-from verifier.formats.text import read_json
+from verifier.formats.text import located, read_json
 from verifier.model.errors import InputError, nearest
 from verifier.model.formula import CNF
 from verifier.model.machine import Machine
@@ -47,28 +47,20 @@ def read_instance(
 
     A setting gives a field: as text, as a value, or as a function of the other fields.
     """
-    try:
-        saved = saved_instance(path)
-        with running_user_code():
-            if saved is None:
-                instance, notes = problem.read(path, settings)
-            else:
-                instance, notes = _from_saved(problem, saved, settings), ()
-            instance.validate()
-    except InputError as error:
-        raise error.at(file=path) from None
+    saved = saved_instance(path)
+    with located(file=path), running_user_code():
+        if saved is None:
+            instance, notes = problem.read(path, settings)
+        else:
+            instance, notes = _from_saved(problem, saved, settings), ()
+        instance.validate()
     return instance, notes
 
 
 def saved_instance(path: str) -> dict[str, Any] | None:
-    """The instance in a JSON file: alone, or within a counterexample or the output of a sweep."""
-    data = read_json(path) if kind_of(path) == "json" else None
-    for wrapper in ("counterexample", "instance"):
-        if isinstance(data, dict) and "problem" not in data and wrapper in data:
-            data = data[wrapper]
-            if data is None:
-                raise InputError("this sweep found no counterexample", file=path)
-    return data if isinstance(data, dict) and "problem" in data else None
+    """The JSON form of the instance in the file, if it is that kind of file."""
+    with located(file=path):
+        return instance_within(read_json(path)) if kind_of(path) == "json" else None
 
 
 def _from_saved(problem: type[P], saved: dict[str, Any], settings: Mapping[str, Any]) -> P:

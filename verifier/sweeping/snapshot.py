@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from copy import deepcopy
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -28,7 +29,9 @@ def snapshot(value: T) -> T:
     if kind is nx.Graph and _is_plain(original):
         copy = _plain_graph(original)
     elif kind in (tuple, list, set, frozenset):
-        copy = kind(map(snapshot, original))
+        copy = kind(original if _all_immutable(original) else map(snapshot, original))
+    elif kind is dict and _all_immutable(original) and _all_immutable(original.values()):
+        copy = original.copy()
     elif kind is dict:
         copy = kind(zip(map(snapshot, original), map(snapshot, original.values()), strict=True))
     elif hasattr(kind, "__dataclass_fields__") and not hasattr(kind, "__slots__"):
@@ -39,9 +42,13 @@ def snapshot(value: T) -> T:
     return copy  # type: ignore[no-any-return]
 
 
+def _all_immutable(values: Iterable[object]) -> bool:
+    return _IMMUTABLE.issuperset(map(type, values))
+
+
 def _is_plain(graph: Any) -> bool:
     """Neither a view, whose `_adj` is a filter, nor a graph with objects for vertices."""
-    return type(graph._adj) is dict and _IMMUTABLE.issuperset(map(type, graph._adj))
+    return type(graph._adj) is dict and _all_immutable(graph._adj)
 
 
 def _plain_graph(graph: Any) -> Any:
