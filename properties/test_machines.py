@@ -21,7 +21,7 @@ from verifier.reductions.compress_machine import compress_machine
 from verifier.reductions.machine_to_inference import machine_to_inference
 
 # Names that the constructions use themselves, and ones with their separator.
-STATES = st.sampled_from(["q", "q", "accept", "reject", "load:0"])
+STATES = st.sampled_from(["q", "q", "accept", "reject", "load.0"])
 SYMBOLS = st.sampled_from(["_", "_", "#", "#0"])
 TRANSITIONS = st.tuples(STATES, SYMBOLS, STATES, SYMBOLS, st.sampled_from("LSRR"))
 MACHINES = st.builds(

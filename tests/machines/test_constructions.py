@@ -82,8 +82,8 @@ def test_compression_runs_the_deterministic_part_and_can_go_back_over_it():
 
 
 def test_names_with_separators_stay_apart():
-    odd = machine([["q0", "_", "a:b", "#", "S"], ["q0", "_", "b", "#:a", "S"]])
-    odd = machine([*odd.transitions, ["a:b", "#", "acc", "_", "S"]])
+    odd = machine([["q0", "_", "a.b", "#", "S"], ["q0", "_", "a", "b.#", "S"]])
+    odd = machine([*odd.transitions, ["a.b", "#", "acc", "_", "S"]])
     assert machine_to_inference(STMMA(odd, 2)).value() == Fraction(1, 2)
     assert compress_machine(TailAcceptance(odd, 2, 1)).value() == Fraction(1, 2)
 

@@ -134,7 +134,7 @@ def _question(problem: type, *names: str) -> Callable[[Data, Size], Any]:
 
 
 def _run_data(x: STMMA | TSTMMA | TailAcceptance, _: SymbolText) -> Data:
-    data: Data = run_data(x.machine, *x._question())
+    data: Data = run_data(x.machine, *x.question())
     return data
 
 

@@ -14,7 +14,7 @@ from itertools import product
 from verifier.model.errors import InputError
 from verifier.model.machine import Machine, Transition, Word, compound_name, fresh_name
 
-# A name with no colon is none of the compound names below.
+# A name with no full stop is none of the compound names below.
 _ACCEPT, _REJECT = "accept", "reject"
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
+from verifier.chance.amplification import HALF
 from verifier.chance.amplified_machine import clocked, counter_digits, with_coins, with_counter
 from verifier.chance.running import coins_spent, machine_acceptance, options
 from verifier.claims.claim import Effort, Finding, claim
 from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, Verdict
 from verifier.model.machine import Machine, Word
 from verifier.model.rational import fraction_text
-
-HALF = Fraction(1, 2)
 
 
 class Usage(NamedTuple):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
+from verifier.chance.amplification import HALF
 from verifier.chance.calculator import acceptance
 from verifier.chance.running import (
     Configuration,
@@ -20,8 +19,6 @@ from verifier.model.machine import Machine, Word
 from verifier.model.rational import fraction_text
 from verifier.reductions.compress_machine import compress_machine
 
-HALF = Fraction(1, 2)
-
 
 def toss(chance: Chance, choices: int) -> int:
     """A number below `choices`, a power of two, from fair coins."""
@@ -36,7 +33,8 @@ def simulate(chance: Chance, machine: Machine, word: Word, k: int) -> bool:
             return follow(machine, current, choices[toss(chance, len(choices))])
         return current
 
-    last = chance.repeat(k, step, initial(machine, word))
+    start: Configuration | None = initial(machine, word)
+    last = chance.repeat(k, step, start)
     return last is not None and last.state == machine.accept
 
 

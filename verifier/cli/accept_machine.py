@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import argparse
-from fractions import Fraction
 
 from verifier.chance.running import machine_acceptance
+from verifier.cli.acceptance_text import acceptance_data, acceptance_lines
 from verifier.cli.arguments import InputPath, add_certificate, positive_integer, seconds
-from verifier.cli.outcome import Outcome, columns
+from verifier.cli.outcome import Outcome
 from verifier.formats.machine_json import load_machine
-from verifier.model.rational import describe
 
 EXAMPLE = "  verifier accept machine examples/walk.json --steps 5 --input 001"
 
@@ -40,7 +39,5 @@ def run(args: argparse.Namespace) -> Outcome:
         write_certificate(
             args.certificate, machine_certificate(machine, args.steps, word, args.cells)
         )
-    majority = accepted > Fraction(1, 2)
-    rows = [("acceptance", describe(accepted)), ("majority", "yes" if majority else "no")]
-    data = {"acceptance": accepted, "majority": majority}
-    return Outcome(data, columns(rows), notes=machine.oddities(word))
+    notes = machine.oddities(word)
+    return Outcome(acceptance_data(accepted), acceptance_lines(accepted), notes=notes)

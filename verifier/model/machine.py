@@ -12,7 +12,6 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
-from urllib.parse import quote
 
 from verifier.model.errors import InputError
 
@@ -139,10 +138,10 @@ def _transition(given: Iterable[str], number: int) -> Transition:
 def compound_name(*parts: object) -> str:
     """One name for several parts, and different names for different parts.
 
-    >>> compound_name("q0", 3), compound_name("a:b", "c")
-    ('q0:3', 'a%3Ab:c')
+    >>> compound_name("q0", 3), compound_name("a.b", "c")
+    ('q0.3', 'a%2Eb.c')
     """
-    return ":".join(quote(str(part), safe="#$*+", errors="surrogatepass") for part in parts)
+    return ".".join(str(part).replace("%", "%25").replace(".", "%2E") for part in parts)
 
 
 def fresh_name(name: str, taken: Container[str]) -> str:

@@ -37,20 +37,20 @@ class _MajorityAcceptance(ThresholdProblem):
 
     threshold = Fraction(1, 2)
 
-    def _question(self) -> tuple[Word, int, int | None]:
+    def question(self) -> tuple[Word, int, int | None]:
         """The input, the steps and the cells."""
         raise NotImplementedError
 
     @cached_property
     def _acceptance(self) -> Fraction:
-        word, steps, cells = self._question()
+        word, steps, cells = self.question()
         return machine_acceptance(self.machine, steps, word, cells=cells)
 
     def value(self) -> Fraction:
         return self._acceptance
 
     def validate(self) -> None:
-        check_bounds(*self._question())
+        check_bounds(*self.question())
 
     def smaller(self) -> Iterator[Self]:
         m = self.machine
@@ -61,7 +61,7 @@ class _MajorityAcceptance(ThresholdProblem):
     @classmethod
     def read(cls, path: str, settings: Mapping[str, Any]) -> tuple[Self, Sequence[str]]:
         instance, notes = super().read(path, settings)
-        return instance, [*notes, *instance.machine.oddities(instance._question()[0])]
+        return instance, [*notes, *instance.machine.oddities(instance.question()[0])]
 
     @classmethod
     def _near_threshold(cls, rng: Random, drawn: list[Self]) -> Self:
@@ -101,7 +101,7 @@ class STMMA(_MajorityAcceptance):
     def word(self) -> Word:
         return self.machine.word(self.input)
 
-    def _question(self) -> tuple[Word, int, int | None]:
+    def question(self) -> tuple[Word, int, int | None]:
         return self.word, self.k, None
 
     def parameter(self) -> int:
@@ -148,7 +148,7 @@ class TSTMMA(_MajorityAcceptance):
 
     default_sizes: ClassVar[Sizes] = {"s": range(1, 3), "t": range(2, 4)}
 
-    def _question(self) -> tuple[Word, int, int | None]:
+    def question(self) -> tuple[Word, int, int | None]:
         return (), self.t, self.s
 
     def parameter(self) -> int:
@@ -193,7 +193,7 @@ class TailAcceptance(_MajorityAcceptance):
 
     default_sizes: ClassVar[Sizes] = {"k": range(1, 4), "b": range(1, 3)}
 
-    def _question(self) -> tuple[Word, int, int | None]:
+    def question(self) -> tuple[Word, int, int | None]:
         word = self.machine.word(self.input)
         _, taken = run_deterministically(self.machine, initial(self.machine, word), self.d)
         return word, taken + self.k * self.b, None
