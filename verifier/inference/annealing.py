@@ -12,7 +12,7 @@ from random import Random
 
 from verifier.inference.tree import Shape, Step, product_nanoseconds, steps_of
 
-SECONDS_PER_MOVE = 2e-6
+SECONDS_PER_MOVE = 1e-6
 # A variable of size s takes about 5 log2(s) bits of a mask, so that counting bits sizes a table.
 _RESOLUTION = 5
 _ENTRIES = [2 ** (count / _RESOLUTION) for count in range(400 * _RESOLUTION)]
@@ -27,7 +27,7 @@ def _unit_cost(left_words: int, right_words: int) -> float:
 def anneal(shape: Shape, steps: Sequence[Step], moves: int, rng: Random) -> list[Step]:
     leaves = len(shape.scopes)
     mask_of = _masks(shape)
-    legs = [sum(map(mask_of.__getitem__, own)) for own in (*shape.scopes, *(s.keep for s in steps))]
+    legs = [sum(map(mask_of.__getitem__, own)) for own in (*shape.scopes, *(s[2] for s in steps))]
     children = [(0, 0)] * leaves + [(left, right) for left, right, _ in steps]
     bits = list(shape.bits)
     cost = [0.0] * leaves

@@ -6,9 +6,10 @@ parent, then one for its own variable. What is worked out here is remembered wit
 
 from __future__ import annotations
 
-from itertools import product
-from math import gcd, lcm, prod
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from itertools import chain, count, product
+from math import gcd, inf, lcm, prod
+from typing import NamedTuple, TypeAlias, overload
 
 import numpy as np
 
@@ -25,6 +26,7 @@ MAX_RULE_ROWS = 2**20
 # Past this, one denominator for the whole table would be far longer than a block needs.
 _LONGEST_DENOMINATOR_BITS = 2048
 _REMEMBERED_ENTRIES = 20_000
+_FEW_ROWS = 24
 
 
 class Block(NamedTuple):
@@ -56,7 +58,9 @@ class TableView:
         self._blocks: dict[Domains, Block] = {}
         self._room = 0
         self._nonzero = None if self._whole is None else self._whole.array.astype(bool)
-        self.positive = self._nonzero is not None and bool(self._nonzero.all())
+        self.positive = (
+            self._nonzero is not None and np.count_nonzero(self._nonzero) == self._nonzero.size
+        )
 
     @staticmethod
     def of(table: Table) -> TableView:
@@ -103,7 +107,7 @@ class TableView:
         if prod(shape) > MAX_RULE_ROWS and not isinstance(self._table, ListedTable):
             raise LimitExceeded(f"a rule would have to be run on {prod(shape):,} rows")
         rows = [self._table.row(key) for key in product(*map(positions_in, domains[:-1]))]
-        array, denominator = _scaled(rows, _common_denominator(rows))
+        array, denominator = _scaled(rows)
         kept = [size for size in shape if size > 1]
         everything = [(1 << size) - 1 for size in kept]
         array = array.reshape(*kept, self._table.width)
@@ -132,10 +136,9 @@ def restricted(array: Array, domains: Domains) -> Array:
 
 def support_of(nonzero: Array, domains: Domains) -> Domains:
     """What is left of the domains, given which entries of their restricted array are not zero."""
-    count = np.count_nonzero(nonzero)
-    if not count:
+    zeros = nonzero.size - np.count_nonzero(nonzero)
+    if zeros == nonzero.size:
         return (0,) * len(domains)
-    zeros = nonzero.size - count
     found = list(domains)
     axis = 0
     for place, domain in enumerate(domains):
@@ -173,33 +176,39 @@ def _possible_states(row: Row) -> int:
 def _whole(table: Table) -> _Scaled | None:
     if not isinstance(table, ListedTable) or len(table.shape) >= 31:  # numpy's limit on axes
         return None
+    scaled = _scaled(table.rows, _LONGEST_DENOMINATOR_BITS)
+    return scaled and _Scaled(scaled.array.reshape(*table.shape, table.width), scaled.denominator)
+
+
+@overload
+def _scaled(rows: Sequence[Row]) -> _Scaled: ...
+@overload
+def _scaled(rows: Sequence[Row], longest: float) -> _Scaled | None: ...
+def _scaled(rows: Sequence[Row], longest: float = inf) -> _Scaled | None:
+    """One line of the array for each row; None if the common denominator grows past `longest`."""
+    if len(rows) > _FEW_ROWS:
+        # Rows are often shared, and then each is converted once.
+        distinct = dict(zip(map(id, rows), rows, strict=True))
+        if 2 * len(distinct) < len(rows):
+            line_of = dict(zip(distinct, count()))
+            lines = np.fromiter(map(line_of.__getitem__, map(id, rows)), np.intp, len(rows))
+            shared = _scaled(list(distinct.values()), longest)
+            return shared and _Scaled(shared.array.take(lines, 0), shared.denominator)
     denominator = 1
-    for own in {row.denominator for row in table.rows}:
+    for own in {row.denominator for row in rows}:
         denominator = lcm(denominator, own)
-        if denominator.bit_length() > max(_LONGEST_DENOMINATOR_BITS, own.bit_length()):
+        if denominator.bit_length() > max(longest, own.bit_length()):
             return None
-    array, _ = _scaled(table.rows, denominator)
-    return _Scaled(array.reshape(*table.shape, table.width), denominator)
-
-
-def _common_denominator(rows: list[Row]) -> int:
-    return lcm(*{row.denominator for row in rows})
-
-
-def _scaled(rows: list[Row] | tuple[Row, ...], denominator: int) -> _Scaled:
-    """One line of the array for each row. Rows are often shared, and each is scaled once."""
-    distinct = list(dict(zip(map(id, rows), rows, strict=True)).values())
-    lines = [
-        row.weights if scale == 1 else [weight * scale for weight in row.weights]
-        for row in distinct
-        for scale in [denominator // row.denominator]
-    ]
-    symbolic = any(row.symbolic for row in distinct)
-    wide = symbolic or max(map(max, lines)) >> MACHINE_BITS
-    array = np.array(lines, object if wide else np.int64)
-    if len(distinct) < len(rows):
-        line_of = {id(row): line for line, row in enumerate(distinct)}
-        array = array.take([*map(line_of.__getitem__, map(id, rows))], 0)
+    scales = [denominator // row.denominator for row in rows]
+    weights = [row.weights for row in rows]
+    try:
+        array = np.fromiter(chain.from_iterable(weights), np.int64).reshape(len(rows), -1)
+        if (int(array.max(initial=1)) * max(scales)) >> MACHINE_BITS:
+            array = array.astype(object)
+    except (OverflowError, TypeError):  # long or symbolic entries
+        array = np.array(weights, object)
+    if max(scales) > 1:
+        array = array * np.array(scales, array.dtype)[:, None]
     return _Scaled(array, denominator)
 
 

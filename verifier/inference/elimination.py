@@ -18,6 +18,7 @@ from verifier.model.symbolic import Symbolic
 
 # A new binary variable. In state 0 it leaves the product alone, and in state 1 it asks the query.
 SELECTOR = -1
+_ALL = slice(None)
 
 
 def total(product: Product, settings: Settings) -> Any:
@@ -56,13 +57,27 @@ def is_positive(product: Product, tensors: list[Tensor], settings: Settings) -> 
     if any(tensor.bits >= SYMBOLIC_BITS for tensor in tensors):
         return all(_sums(tensors, settings))
     doubtful = set(product.with_zeros)
-    # A tensor without zeros cannot matter, and any one alone has survived propagation.
-    groups = components([tensor for tensor in tensors if tensor.scope in doubtful])
-    return all(
+    # A tensor without zeros cannot matter.
+    tensors = [tensor for tensor in tensors if tensor.scope in doubtful]
+    return _greedy_choice_works(tensors) or all(
         sum_out([Tensor(t.scope, t.array.astype(bool), 0) for t in group], (), settings).array
-        for group in groups
-        if len(group) > 1 or not group[0].array.any()
+        for group in components(tensors)
+        if not _greedy_choice_works(group)
     )
+
+
+def _greedy_choice_works(tensors: list[Tensor]) -> bool:
+    """Take each tensor's largest entry that fits the earlier choices. Failure shows nothing."""
+    chosen: dict[int, int | slice] = {}
+    for scope, array, _ in reversed(tensors):
+        part = array[*[chosen.get(variable, _ALL) for variable in scope], ...]
+        place = int(part.argmax())
+        if not part.item(place):
+            return False
+        open_variables = [variable for variable in scope if variable not in chosen]
+        for variable, size in zip(open_variables[::-1], part.shape[::-1], strict=True):
+            place, chosen[variable] = divmod(place, size)
+    return True
 
 
 def with_selector(product: Product, query: Event) -> tuple[list[Tensor], list[Tensor]]:
@@ -75,8 +90,9 @@ def with_selector(product: Product, query: Event) -> tuple[list[Tensor], list[Te
             asking.append(Tensor((SELECTOR, variable), array, 0))
         else:
             asking.append(Tensor((SELECTOR,), array[:, 0], 0))
-    relevant, *others = components([*asking, *product.tensors])
-    return relevant, [tensor for group in others for tensor in group]
+    relevant = next(components([*asking, *product.tensors]))
+    taken = set(map(id, relevant))
+    return relevant, [tensor for tensor in product.tensors if id(tensor) not in taken]
 
 
 def shares(product: Product, query: Event, settings: Settings) -> tuple[Weight, Weight]:

@@ -14,17 +14,19 @@ Assignment: TypeAlias = Mapping[str, Any]
 # For the index of each restricted variable, the positions of its allowed states as a bit mask.
 Event: TypeAlias = dict[int, int]
 
+_COLLECTIONS = (set, frozenset, list, tuple)
+
 
 def event_of(network: Network, assignment: Assignment | None) -> Event:
     if assignment is None:
         return {}
-    if not isinstance(assignment, dict | Mapping):
+    if not hasattr(assignment, "items"):
         raise InputError(f'expected a mapping such as {{"rain": "yes"}}, found {assignment!r}')
     event = {}
     for name, value in assignment.items():
         index = network.index(name)
         variable = network.variables[index]
-        if isinstance(value, set | frozenset | list | tuple) and value not in variable.states:
+        if isinstance(value, _COLLECTIONS) and value not in variable.states:
             event[index] = sum({1 << variable.position(state) for state in value})
         else:
             event[index] = 1 << variable.position(value)

@@ -34,7 +34,7 @@ def collect(
 ) -> list[Tensor]:
     """The pass from the leaves to the root, which comes last. Results are dropped once used."""
     nodes = list(tensors)
-    if plan.slice_cost.seconds < _WATCHED_SECONDS:
+    if plan.brief or plan.slice_cost.seconds < _WATCHED_SECONDS:
         for left, right, keep in plan.steps:
             nodes.append(contract(nodes[left], nodes[right], keep, add))
         return nodes

@@ -23,7 +23,9 @@ from verifier.runtime.limits import size_text
 
 # A polynomial entry is planned as if it were a number of this length.
 _POLYNOMIAL_BITS = 200
-_FILL_SECONDS_PER_VARIABLE = 1e-4
+_BRIEF_PRODUCTS = 400
+_BRIEF_BITS = 10**8
+_FILL_SECONDS_PER_VARIABLE = 3e-5
 _SEARCH_SHARE = 0.3
 _LONGEST_SEARCH_SECONDS = 20.0
 # Conditioning that costs almost nothing is done even within the budget: a slice has more zeros to
@@ -41,6 +43,8 @@ class Plan:
     steps: Sequence[Step]
     conditioned: Scope = ()
     both_passes: bool = False
+    # So little work that predicting it would take longer.
+    brief: bool = False
 
     @cached_property
     def slice_cost(self) -> Cost:
@@ -63,7 +67,7 @@ class Plan:
     @property
     def order(self) -> list[int]:
         """The variables, in the order in which the steps remove them."""
-        legs = [*map(frozenset, self.shape.scopes), *(step.keep for step in self.steps)]
+        legs = [*map(frozenset, self.shape.scopes), *(keep for _, _, keep in self.steps)]
         removed = (sorted((legs[left] | legs[right]) - keep) for left, right, keep in self.steps)
         return [v for variables in removed for v in variables if v not in self.conditioned]
 
@@ -79,7 +83,9 @@ def make_plan(
     lengths = tuple([tensor.array.shape for tensor in tensors])
     bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
     plan = _first_plan(scopes, lengths, bits, keep, both_passes)
-    if len(scopes) > 2 and plan.seconds > 3 * _fill_seconds(plan):
+    if plan.brief and not settings.limits_memory:
+        return plan
+    if len(scopes) > 2 and plan.seconds > 2 * _fill_seconds(plan):
         plan = _searched(plan, settings)
     if plan.seconds > _CONDITION_FROM_SECONDS or not settings.affords(plan.memory):
         plan = _conditioned(plan, settings)
@@ -99,9 +105,9 @@ def _first_plan(
     for scope, length in zip(scopes, lengths, strict=True):
         sizes.update(zip(scope, length, strict=True))
     shape = Shape(scopes, bits, sizes, keep)
-    return Plan(
-        shape, steps_along(shape, smallest_table_first(scopes, sizes, keep)), (), both_passes
-    )
+    steps, products = steps_along(shape, smallest_table_first(scopes, sizes, keep))
+    brief = products <= _BRIEF_PRODUCTS * len(steps) and products * sum(bits) <= _BRIEF_BITS
+    return Plan(shape, steps, (), both_passes, brief)
 
 
 def _searched(plan: Plan, settings: Settings) -> Plan:
@@ -109,9 +115,9 @@ def _searched(plan: Plan, settings: Settings) -> Plan:
     shape, rng = plan.shape, Random(0)
     order_seconds = _fill_seconds(plan)
     spent = 0.0
-    while not spent or spent + order_seconds < _allowance(plan, settings) / 8:
+    while not spent or spent + order_seconds < min(_allowance(plan, settings) / 6, 0.2):
         order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if spent else None)
-        plan = min(plan, replace(plan, steps=steps_along(shape, order)), key=_seconds)
+        plan = min(plan, replace(plan, steps=steps_along(shape, order)[0]), key=_seconds)
         spent += order_seconds
     moves = 10 * len(plan.steps)
     while moves and spent + moves * annealing.SECONDS_PER_MOVE < _allowance(plan, settings):
@@ -170,7 +176,7 @@ def _conditioned(plan: Plan, settings: Settings) -> Plan:
 def _candidates(plan: Plan) -> list[int]:
     """The variables of the largest results."""
     shape = plan.shape.fixing(plan.conditioned)
-    largest = sorted((step.keep for step in plan.steps), key=shape.entries)[-3:]
+    largest = sorted((keep for _, _, keep in plan.steps), key=shape.entries)[-3:]
     return sorted(frozenset().union(*largest) - {*plan.conditioned, *shape.keep})
 
 

@@ -86,7 +86,7 @@ def marginals(
     variables: Iterable[str] | None = None,
     **options: Unpack[Options],
 ) -> dict[str, dict[State, Any]]:
-    """The posterior distribution of each of the variables; by default of all that are unobserved."""
+    """The posterior distribution of each of the variables; by default of the unobserved ones."""
     settings = Settings(**options)
     event = event_of(network, given)
     wanted = chosen_variables(network, variables, event)

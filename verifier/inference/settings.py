@@ -41,6 +41,7 @@ class Settings:
         self.deadline = Deadline(timeout)
         self.jobs = jobs
         self.scheduler = scheduler
+        self.limits_memory = memory is not None
         self._memory = None if memory is None else parse_size(memory)
 
     @property
@@ -51,7 +52,7 @@ class Settings:
         return self._memory
 
     def affords(self, size: float) -> bool:
-        return (self._memory is None and size <= _ALWAYS_AVAILABLE) or size <= self.memory
+        return (not self.limits_memory and size <= _ALWAYS_AVAILABLE) or size <= self.memory
 
     @property
     def patience(self) -> float:

@@ -6,7 +6,7 @@ left are fixed, and constants move into one factor in front.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import TypeAlias
@@ -115,7 +115,7 @@ def _without_wide_gates(
     return narrow_tables
 
 
-def components(tensors: Sequence[Tensor], ignoring: Iterable[int] = ()) -> list[list[Tensor]]:
+def components(tensors: Sequence[Tensor], ignoring: Iterable[int] = ()) -> Iterator[list[Tensor]]:
     """The tensors, in groups that share no variable but those ignored."""
     holders: dict[int, list[int]] = {}
     for number, tensor in enumerate(tensors):
@@ -123,7 +123,6 @@ def components(tensors: Sequence[Tensor], ignoring: Iterable[int] = ()) -> list[
             holders.setdefault(variable, []).append(number)
     for variable in ignoring:
         holders.pop(variable, None)
-    groups = []
     placed: set[int] = set()
     for start in range(len(tensors)):
         if start in placed:
@@ -136,8 +135,7 @@ def components(tensors: Sequence[Tensor], ignoring: Iterable[int] = ()) -> list[
                     if other not in placed:
                         placed.add(other)
                         group.append(other)
-        groups.append([tensors[number] for number in group])
-    return groups
+        yield [tensors[number] for number in group]
 
 
 def balanced_product(numbers: Sequence[int]) -> int:

@@ -7,7 +7,6 @@ integers, and GMP's once they are long.
 from __future__ import annotations
 
 from collections.abc import Container
-from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,8 +20,8 @@ MACHINE_BITS = 62
 # Stands for the length of symbolic entries; far above that of any number that fits in memory.
 SYMBOLIC_BITS = 2**60
 _GMP_BITS = 256
-# Finding the zeros pays from this many products on.
-_SKIP_ZEROS_FROM = 2000
+# From this many products on, it pays to look at the entries first.
+_MANY_PRODUCTS = 200
 
 _to_gmp = np.frompyfunc(mpz, 1, 1)
 
@@ -47,31 +46,39 @@ def contract(a: Tensor, b: Tensor, keep: Container[int], add: np.ufunc = np.add)
 
     `add` is `np.add` or `np.maximum`; on Boolean arrays both mean "or".
     """
+    (a_scope, x, a_bits), (b_scope, y, b_bits) = a, b
     # As a batch of matrix products: (batch, left, inner) times (batch, inner, right).
-    batch, left, inner, right = [], [], [], []
-    for variable in a.scope:
-        if variable in b.scope:
-            (batch if variable in keep else inner).append(variable)
+    x_batch, x_left, x_inner, y_batch, y_inner, y_right = [], [], [], [], [], []
+    batch, outer = [], []
+    count = terms = 1
+    for axis, variable in enumerate(a_scope):
+        if variable not in b_scope:
+            if variable not in keep:
+                return contract(_remove(a, variable, add), b, keep, add)
+            x_left.append(axis)
+            outer.append(variable)
         elif variable in keep:
-            left.append(variable)
+            x_batch.append(axis)
+            y_batch.append(b_scope.index(variable))
+            batch.append(variable)
+            count *= x.shape[axis]
         else:
-            return contract(_remove(a, variable, add), b, keep, add)
-    for variable in b.scope:
-        if variable not in a.scope:
+            x_inner.append(axis)
+            y_inner.append(b_scope.index(variable))
+            terms *= x.shape[axis]
+    for axis, variable in enumerate(b_scope):
+        if variable not in a_scope:
             if variable not in keep:
                 return contract(a, _remove(b, variable, add), keep, add)
-            right.append(variable)
-    x = a.array.transpose([*map(a.scope.index, batch + left + inner)])
-    y = b.array.transpose([*map(b.scope.index, batch + inner + right)])
-    kept = len(batch) + len(left)
-    shape = x.shape[:kept] + y.shape[len(batch) + len(inner) :]
-    count, terms = prod(shape[: len(batch)]), prod(x.shape[kept:])
+            y_right.append(axis)
+            outer.append(variable)
+    x, y = x.transpose(x_batch + x_left + x_inner), y.transpose(y_batch + y_inner + y_right)
+    shape = x.shape[: x.ndim - len(x_inner)] + y.shape[y.ndim - len(y_right) :]
     x, y = x.reshape(count, -1, terms), y.reshape(count, terms, -1)
-    bits = a.bits + b.bits + (terms - 1).bit_length()
+    bits = a_bits + b_bits + (terms - 1).bit_length()
     if bits > MACHINE_BITS:
         x, y, bits = _widened(x, y, bits)
-    product = _matrix_products(x, y, add)
-    return Tensor((*batch, *left, *right), product.reshape(shape), bits)
+    return Tensor(tuple(batch + outer), _matrix_products(x, y, add).reshape(shape), bits)
 
 
 def aligned(tensor: Tensor, scope: Scope) -> Array:
@@ -94,34 +101,37 @@ def _remove(tensor: Tensor, variable: int, add: np.ufunc) -> Tensor:
 
 def _widened(x: Array, y: Array, bits: int) -> tuple[Array, Array, int]:
     """The operands in a type that holds their products, and a bound on those."""
-    if x.dtype == bool:
-        return x, y, 0
-    if x.dtype != object and y.dtype != object:
-        bits = bits_for(int(x.max()) * int(y.max()) * x.shape[2])
-        if bits <= MACHINE_BITS:
-            return x, y, bits
+    if not (x.dtype.hasobject or y.dtype.hasobject):
+        if x.dtype == bool:
+            return x, y, 0
+        # The running bound is loose, so for large arrays a true one is worth finding.
+        if x.size * y.shape[2] >= _MANY_PRODUCTS:
+            bits = bits_for(int(x.max()) * int(y.max()) * x.shape[2])
+            if bits <= MACHINE_BITS:
+                return x, y, bits
     if _GMP_BITS < bits < SYMBOLIC_BITS:
         # One operand is enough, since a product with a GMP integer is one.
         if x.size <= y.size:
-            x = x if type(x.flat[0]) is mpz else _to_gmp(x)
+            x = x if type(x.item(0)) is mpz else _to_gmp(x)
         else:
-            y = y if type(y.flat[0]) is mpz else _to_gmp(y)
+            y = y if type(y.item(0)) is mpz else _to_gmp(y)
     return x.astype(object, copy=False), y.astype(object, copy=False), bits
 
 
 def _matrix_products(x: Array, y: Array, add: np.ufunc) -> Array:
-    if x.dtype == object or y.dtype == object:
-        if x.size * y.shape[2] >= _SKIP_ZEROS_FROM:
-            x_nonzero, y_nonzero = x.astype(bool), y.astype(bool)
-            if x_nonzero.mean() * y_nonzero.mean() < 0.7:
-                return _skipping_zeros(x, y, x_nonzero, y_nonzero, add)
-    if x.shape[2] == 1:
-        return np.multiply(x, y)  # type: ignore[no-any-return]
-    if add is np.add:
-        return np.matmul(x, y)  # type: ignore[no-any-return]
-    result: Array = x[:, :, :1] * y[:, :1]
-    for term in range(1, x.shape[2]):
-        add(result, x[:, :, term, None] * y[:, None, term], out=result)
+    _, _, terms = x.shape
+    products = x.size * y.shape[2]
+    if x.dtype.hasobject and products >= max(_MANY_PRODUCTS * terms, 2 * (x.size + y.size)):
+        x_nonzero, y_nonzero = x.astype(bool), y.astype(bool)
+        if np.count_nonzero(x_nonzero) * np.count_nonzero(y_nonzero) < 0.6 * x.size * y.size:
+            return _skipping_zeros(x, y, x_nonzero, y_nonzero, add)
+    result: Array
+    if add is np.add and terms > 1:
+        result = np.matmul(x, y)
+    else:
+        result = x[:, :, :1] * y[:, :1]
+        for term in range(1, terms):
+            add(result, x[:, :, term, None] * y[:, None, term], out=result)
     return result
 
 

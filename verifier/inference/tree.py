@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from heapq import heapify, heappop, heappush
-from math import prod
-from typing import NamedTuple
+from heapq import heappop, heappush
+from math import pow, prod
+from typing import NamedTuple, TypeAlias
 
 from verifier.inference.tensor import MACHINE_BITS, Scope
 
@@ -33,10 +33,8 @@ class Shape(NamedTuple):
         return self._replace(sizes={**self.sizes, **dict.fromkeys(variables, 1)})
 
 
-class Step(NamedTuple):
-    left: int
-    right: int
-    keep: frozenset[int]
+# Two nodes, and the variables that their product keeps.
+Step: TypeAlias = tuple[int, int, frozenset[int]]
 
 
 class Cost(NamedTuple):
@@ -51,51 +49,59 @@ class Cost(NamedTuple):
 def product_nanoseconds(left_bits: int, right_bits: int) -> float:
     """The time of one multiplication and one addition, as measured for the kernel."""
     if left_bits + right_bits <= MACHINE_BITS - 6:
-        return 2.0
-    shorter, longer = sorted((1 + left_bits / 64, 1 + right_bits / 64))
-    return 70 + longer * (1.5 + 0.8 * (shorter if shorter < 30 else 3.9 * shorter**0.6))  # type: ignore[no-any-return]
+        return 1.5
+    shorter, longer = 1 + min(left_bits, right_bits) / 64, 1 + max(left_bits, right_bits) / 64
+    # From about 30 words on, GMP's multiplication is subquadratic.
+    return 45 + longer * (0.7 + 0.4 * min(shorter, 3.9 * pow(shorter, 0.6)))
 
 
 def entry_bytes(bits: int) -> float:
     return 8 if bits <= MACHINE_BITS - 6 else 80 + bits / 8
 
 
-def steps_along(shape: Shape, order: Iterable[int]) -> list[Step]:
-    """Bucket elimination, multiplying the two smallest tensors of a bucket first."""
+def steps_along(shape: Shape, order: Iterable[int]) -> tuple[list[Step], int]:
+    """Bucket elimination, multiplying the two smallest tensors of a bucket first.
+
+    Also gives the number of multiplications.
+    """
     size = shape.sizes.__getitem__
-    legs = [frozenset(scope) for scope in shape.scopes]
+    legs = list(map(frozenset, shape.scopes))
     ranks = [
         (prod(map(size, scope)), bits, node)
         for node, (scope, bits) in enumerate(zip(shape.scopes, shape.bits, strict=True))
     ]
     # A kept variable has a holder that is never merged, so it is never summed out.
-    holders: dict[int, set[int]] = {variable: {-1} for variable in shape.keep}
+    holders: dict[int, set[int]] = {v: {-1} if v in shape.keep else set() for v in shape.sizes}
     for node, scope in enumerate(shape.scopes):
         for variable in scope:
-            holders.setdefault(variable, set()).add(node)
+            holders[variable].add(node)
     unmerged = set(range(len(legs)))
     steps: list[Step] = []
+    products = 0
     for bucket in (*map(holders.__getitem__, order), unmerged):
         if len(bucket) < 2:
             continue
-        heap = [ranks[node] for node in bucket]
-        heapify(heap)
+        heap = sorted(map(ranks.__getitem__, bucket))
         while len(heap) > 1:
             (_, left_bits, left), (_, right_bits, right) = heappop(heap), heappop(heap)
-            node, pair, kept = len(legs), {left, right}, []
+            node, pair, kept, entries, terms = len(legs), {left, right}, [], 1, 1
             for variable in legs[left] | legs[right]:
                 others = holders[variable]
                 others -= pair
                 if others:
                     others.add(node)
                     kept.append(variable)
+                    entries *= size(variable)
+                else:
+                    terms *= size(variable)
             unmerged -= pair
             unmerged.add(node)
             legs.append(frozenset(kept))
-            steps.append(Step(left, right, legs[node]))
-            ranks.append((prod(map(size, kept)), left_bits + right_bits, node))
+            steps.append((left, right, legs[node]))
+            products += entries * terms
+            ranks.append((entries, left_bits + right_bits, node))
             heappush(heap, ranks[node])
-    return steps
+    return steps, products
 
 
 def steps_of(shape: Shape, pairs: Iterable[tuple[int, int]]) -> list[Step]:
@@ -106,7 +112,7 @@ def steps_of(shape: Shape, pairs: Iterable[tuple[int, int]]) -> list[Step]:
     for left, right in pairs:
         holders.subtract(legs[left] & legs[right])
         legs.append(frozenset(v for v in legs[left] | legs[right] if holders[v] > 1))
-        steps.append(Step(left, right, legs[-1]))
+        steps.append((left, right, legs[-1]))
     return steps
 
 
@@ -122,7 +128,7 @@ def cost_of(shape: Shape, steps: Sequence[Step]) -> Cost:
         count = shape.entries(keep | (legs[left] & legs[right]))
         size = shape.entries(keep)
         products += count
-        nanoseconds += 12_000 + count * product_nanoseconds(bits[left], bits[right])
+        nanoseconds += 6_000 + count * product_nanoseconds(bits[left], bits[right])
         legs.append(keep)
         bits.append(bits[left] + bits[right])
         entries.append(size)
