@@ -116,7 +116,7 @@ class Cell:
 
     def point(self, corner: Sequence[int], inward: Coefficient) -> Point:
         """A corner (a vertex of each block) moved inwards; with 1, all the way to the centre."""
-        point = {}
+        point: Point = {}
         for block, chosen in zip(self.blocks, corner, strict=True):
             total: Vector = (0,) * len(block.positions)
             for i in block.positions:

@@ -17,7 +17,7 @@ from verifier.algebra.steps import (
     symbols_of,
     with_sum,
 )
-from verifier.model.polynomial import ONE, Coefficient, Monomial, Polynomial
+from verifier.model.polynomial import ONE, Polynomial
 
 # Removing a symbol multiplies degrees, and past this no tactic could use the result.
 HIGHEST_DEGREE = 100
@@ -29,7 +29,7 @@ def by_elimination(search: Search, facts: Sequence[Fact]) -> Answer:
         (equation, name, parts[1])
         for equation in opposites(facts)
         for name in equation.plus.polynomial.symbols
-        if len(parts := _by_power(equation.plus.polynomial, name)) == 2
+        if len(parts := equation.plus.polynomial.by_power(name)) == 2
         and (equation.plus.polynomial.degree - 1) * highest <= HIGHEST_DEGREE
     ]
     if not choices:
@@ -45,27 +45,17 @@ def by_elimination(search: Search, facts: Sequence[Fact]) -> Answer:
     return by_sign(slope, solved, lambda flat: _without_slope(search, others, equation, name, flat))
 
 
-def _by_power(polynomial: Polynomial, name: str) -> list[Polynomial]:
-    """The coefficients of 1, x, x^2, ..., which are polynomials in the other symbols."""
-    parts: dict[int, dict[Monomial, Coefficient]] = {}
-    for monomial, value in polynomial.terms.items():
-        powers = dict(monomial)
-        power = powers.pop(name, 0)
-        parts.setdefault(power, {})[tuple(powers.items())] = value
-    return [Polynomial(parts.get(power, {})) for power in range(max(parts) + 1)]
-
-
 def _substituted(
     search: Search, facts: Sequence[Fact], equation: Equation, name: str, positive: Fact
 ) -> Answer:
     """With a x + b = 0 and `positive` a multiple of a, each fact times its power loses x."""
-    offset, slope = _by_power(equation.plus.polynomial, name)
+    offset, slope = equation.plus.polynomial.by_power(name)
     ratio = positive.polynomial.leading[1] / slope.leading[1]
     scaled_root = -offset * ratio
     lemmas, remaining = [], []
     for fact in facts:
         search.deadline.check()
-        parts = _by_power(fact.polynomial, name)
+        parts = fact.polynomial.by_power(name)
         degree = len(parts) - 1
         image = Polynomial.sum(
             part * scaled_root**k * positive.polynomial ** (degree - k)
@@ -91,7 +81,7 @@ def _without_slope(
 ) -> Answer:
     """With a = 0, the equation a x + b = 0 says that b = 0."""
     symbol = Polynomial.symbol(name)
-    rest = Equation.of(_by_power(equation.plus.polynomial, name)[0])
+    rest = Equation.of(equation.plus.polynomial.by_power(name)[0])
     answer = search.settle([*facts, *flat, *rest])
     answer = with_sum(rest.plus, equation.times(ONE) + flat.times(-symbol), answer)
     return with_sum(rest.minus, equation.times(-ONE) + flat.times(symbol), answer)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 from verifier.algebra.proof import Fact, Term
 from verifier.algebra.steps import Answer, Equation, Search, by_sign, contradiction, with_lemma
 from verifier.model.expression import as_function
 from verifier.model.polynomial import Polynomial
 
-# sympy cannot be interrupted, so it gets a larger polynomial only once more time has been spent.
-FIRST_SIZE = 300
-GROWTH = 3
+# sympy cannot be interrupted, so it gets nothing much larger than one symbol at this degree.
+MOST_FACTORED = 100
 
 
 @lru_cache(maxsize=256)
@@ -20,9 +20,7 @@ def irreducible_factors(polynomial: Polynomial) -> tuple[Polynomial, ...]:
     """The distinct factors over the rationals, lowest degree first."""
     if polynomial.degree <= 1:
         return () if polynomial.is_constant else (polynomial,)
-    _, factors = polynomial.to_sympy().as_poly().factor_list()
-    found = (as_function(factor.as_expr()).numerator for factor, _ in factors)
-    return tuple(sorted(found, key=lambda factor: factor.degree))
+    return _polynomials(polynomial.to_sympy().as_poly().factor_list()[1])
 
 
 def by_factors(search: Search, facts: Sequence[Fact]) -> Answer:
@@ -43,9 +41,18 @@ def _candidates(search: Search, facts: Sequence[Fact], product: Polynomial) -> I
     yield from search.likely_factors
     yield from map(Polynomial.symbol, product.symbols)
     yield from (fact.polynomial for fact in facts)
-    size = product.degree * len(product.symbols) ** 2 + len(product.terms)
-    if search.level and size <= FIRST_SIZE * GROWTH ** min(search.level - 1, 2):
+    if not search.level:
+        return
+    size = product.degree * len(product.symbols) + len(product.terms) // 10
+    if size <= 10 * MOST_FACTORED:
+        yield from _polynomials(product.to_sympy().as_poly().sqf_list()[1])
+    if size <= MOST_FACTORED:
         yield from irreducible_factors(product)
+
+
+def _polynomials(factors: list[tuple[Any, int]]) -> tuple[Polynomial, ...]:
+    found = (as_function(factor.as_expr()).numerator for factor, _ in factors)
+    return tuple(sorted(found, key=lambda factor: factor.degree))
 
 
 def _by_factor(

@@ -28,11 +28,11 @@ def by_products(search: Search, facts: Sequence[Fact]) -> Answer:
         candidates = list(islice(_candidates(facts, names, degree), most))
         columns: list[dict[Monomial | None, Coefficient]] = []
         for terms in candidates:
-            search.deadline.check()
             # The extra row asks the strict terms to have the total weight 1.
             columns.append({None: int(terms[0].strict)})
-            columns[-1].update(total(terms).terms.items())
-        if weights := nonnegative_combination(columns, {None: 1}, search.deadline):
+            columns[-1].update(total(terms, search.deadline).terms.items())
+        target: dict[Monomial | None, Coefficient] = {None: 1}
+        if weights := nonnegative_combination(columns, target, search.deadline):
             return contradiction(
                 *(
                     term._replace(coefficient=term.coefficient * weight)

@@ -13,6 +13,7 @@ together with the facts of the opposite of the obligation.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,6 +25,8 @@ from verifier.model.relation import Relation
 from verifier.runtime.limits import Deadline
 
 Point: TypeAlias = dict[str, Fraction]
+
+NEVER = Deadline()
 
 
 class Fact(NamedTuple):
@@ -122,7 +125,7 @@ class Proof:
     refutations: tuple[Refutation, ...]
 
 
-def proves(proof: Proof, statement: Statement, deadline: Deadline | None = None) -> bool:
+def proves(proof: Proof, statement: Statement, deadline: Deadline = NEVER) -> bool:
     """Whether the proof is valid. Nothing that the search did is trusted here."""
     hypotheses, obligations = statement.hypotheses, statement.obligations
     return (
@@ -135,12 +138,10 @@ def proves(proof: Proof, statement: Statement, deadline: Deadline | None = None)
     )
 
 
-def refutes(steps: Refutation, facts: Iterable[Fact], deadline: Deadline | None = None) -> bool:
+def refutes(steps: Refutation, facts: Iterable[Fact], deadline: Deadline = NEVER) -> bool:
     """Whether the steps show that no real point satisfies all the facts."""
     cases = [frozenset(facts)]
     for step in steps:
-        if deadline:
-            deadline.check()
         if not cases:
             return False
         known = cases.pop()
@@ -150,20 +151,29 @@ def refutes(steps: Refutation, facts: Iterable[Fact], deadline: Deadline | None 
         elif not (
             all(term.coefficient > 0 and known.issuperset(term.factors) for term in step.terms)
             and any(term.strict for term in step.terms)
-            and not total(step.terms)
+            and not total(step.terms, deadline)
         ):
             return False
     return not cases
 
 
-def total(terms: Sequence[Term]) -> Polynomial:
+def total(terms: Sequence[Term], deadline: Deadline) -> Polynomial:
     """The sum of the terms. Those that begin with the same factors multiply by them only once."""
-    sums: list[dict[tuple[Fact, ...], list[Polynomial]]]
-    sums = [{} for _ in range(1 + max((len(term.factors) for term in terms), default=0))]
+    powers: dict[Fact, list[Polynomial]] = {}
+    sums: dict[int, dict[tuple[Fact, ...], list[Polynomial]]] = defaultdict(dict)
     for coefficient, factors, square in terms:
-        sums[len(factors)].setdefault(factors, []).append(square * square * coefficient)
-    for length in range(len(sums) - 1, 0, -1):
-        for factors, parts in sums.pop().items():
+        deadline.check()
+        part = square * square * coefficient
+        if factors:  # the last factor is shared with no other term, but its powers are
+            last = factors[-1]
+            known, power = powers.setdefault(last, [ONE]), factors.count(last)
+            while len(known) <= power:
+                known.append(known[-1] * last.polynomial)
+            part, factors = part * known[power], tuple(f for f in factors if f != last)
+        sums[len(factors)].setdefault(factors, []).append(part)
+    for length in range(max(sums, default=0), 0, -1):
+        for factors, parts in sums.pop(length).items():
+            deadline.check()
             product = Polynomial.sum(parts) * factors[-1].polynomial
             sums[length - 1].setdefault(factors[:-1], []).append(product)
     return Polynomial.sum(sums[0].get((), ()))

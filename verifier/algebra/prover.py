@@ -18,10 +18,10 @@ from verifier.algebra.proof import (
     refutes,
 )
 from verifier.algebra.search import Tactics
-from verifier.algebra.solving import solution_of
+from verifier.algebra.solving import solution_of, solvable
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.expression import as_relations
-from verifier.model.rational import describe, fraction_text
+from verifier.model.rational import LONGEST_SHOWN, describe, fraction_text
 from verifier.runtime.limits import Deadline
 
 DEFAULT_TIMEOUT = 30.0
@@ -98,7 +98,10 @@ def decide(statement: Statement, timeout: float | None = DEFAULT_TIMEOUT) -> Pro
 
 
 def point_text(point: Mapping[str, Fraction]) -> str:
-    return ", ".join(f"{name} = {fraction_text(value)}" for name, value in point.items())
+    def shown(value: Fraction) -> str:
+        return text if len(text := fraction_text(value)) <= LONGEST_SHOWN else describe(value)
+
+    return ", ".join(f"{name} = {shown(value)}" for name, value in point.items())
 
 
 def _search(statement: Statement, deadline: Deadline) -> Proof | Point:
@@ -129,7 +132,7 @@ def _search(statement: Statement, deadline: Deadline) -> Proof | Point:
                 refutations.append(answer)
         if example is not None and len(refutations) == len(problems):
             return Proof(origin | example, tuple(refutations))
-        ask_roots = tactics.level == 1 and len(statement.symbols) == 1
+        ask_roots = tactics.level == 0 and len(statement.symbols) == 1
         if ask_roots and (point := _rational_failure(region, problems, *statement.symbols)):
             return point
         tactics.level += 1
@@ -139,6 +142,8 @@ def _rational_failure(
     region: list[Fact], problems: Sequence[list[Fact]], name: str
 ) -> Point | None:
     """In one symbol the roots tell where a statement fails, and whether searching is in vain."""
+    if not all(map(solvable, problems)):
+        return None
     failures = [solution_of(facts, name) for facts in problems]
     for interval in (interval for failure in failures for interval in failure.intervals):
         if interval.sample is not None:

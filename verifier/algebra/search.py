@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from verifier.algebra.equations import by_elimination
 from verifier.algebra.factoring import by_factors
+from verifier.algebra.gram import by_sums_of_squares
 from verifier.algebra.handelman import by_products
 from verifier.algebra.proof import Fact, Term
 from verifier.algebra.squares import by_completing_squares
@@ -46,7 +47,8 @@ class Tactics:
             return plain
         groups = linked([fact for fact in facts if not fact.polynomial.is_constant])
         if len(groups) == 1:
-            answers = (tactic(self, groups[0]) for tactic in _TACTICS)
+            tactics = _THOROUGH if self.level else _QUICK
+            answers = (tactic(self, groups[0]) for tactic in tactics)
             return next((answer for answer in answers if answer is not None), None)
         point: dict[str, Fraction] | None = {}
         for group in reversed(groups):  # the last fact is the likeliest to be false
@@ -72,7 +74,7 @@ def _plain_contradiction(facts: Sequence[Fact]) -> Answer:
 def _by_lines(search: Search, facts: Sequence[Fact]) -> Answer:
     """Look along lines parallel to the axes, which meet sets too thin to hold a corner."""
     names = symbols_of(facts)
-    if not search.level or len(names) == 1:
+    if len(names) == 1:
         return None
     inside = search.settle([fact for fact in facts if fact.polynomial.degree == 1])
     if not isinstance(inside, dict):
@@ -93,11 +95,15 @@ def _by_lines(search: Search, facts: Sequence[Fact]) -> Answer:
     return None
 
 
-_TACTICS = (
+# Most statements yield to these at once, and they load neither sympy nor numpy.
+_QUICK = (by_elimination, by_completing_squares, by_halving, by_factors, by_products)
+# What is left is probably tight somewhere, so halving no longer goes first.
+_THOROUGH = (
     by_elimination,
     by_completing_squares,
-    by_halving,
     by_factors,
+    by_sums_of_squares,
+    by_halving,
     by_products,
     by_mediants,
     _by_lines,

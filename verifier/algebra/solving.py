@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any
 
-from verifier.algebra.factoring import irreducible_factors
+from verifier.algebra.factoring import MOST_FACTORED, irreducible_factors
 from verifier.algebra.proof import Fact, Statement
-from verifier.model.errors import InputError
+from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.expression import as_relations
 from verifier.model.polynomial import Polynomial
 from verifier.model.rational import decimal_text, fraction_text, rational
@@ -113,7 +113,13 @@ def solve(
     if len(both.symbols) != 1:
         found = ", ".join(both.symbols) or "none"
         raise InputError(f"solving needs exactly one symbol, and found {found}")
-    return solution_of(both.hypotheses, both.symbols[0])
+    if not solvable(facts := both.hypotheses):
+        raise LimitExceeded(f"solving is limited to degree {MOST_FACTORED}, denominators included")
+    return solution_of(facts, both.symbols[0])
+
+
+def solvable(facts: Iterable[Fact]) -> bool:
+    return all(fact.polynomial.degree <= MOST_FACTORED for fact in facts)
 
 
 def solution_of(facts: Sequence[Fact], symbol: str) -> Solution:

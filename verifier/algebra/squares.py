@@ -47,6 +47,10 @@ def by_squares(
     search: Search, facts: Sequence[Fact], fact: Fact, squares: Sequence[Term]
 ) -> Answer:
     """The fact and the squares add up to zero: a contradiction, unless every square vanishes."""
+    squares = [
+        Term(t.coefficient * t.square.constant_term**2) if t.square.is_constant else t
+        for t in squares
+    ]
     terms = [Term(1, (fact,)), *squares]
     if any(term.strict for term in terms):
         return contradiction(*terms)

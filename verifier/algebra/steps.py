@@ -47,13 +47,13 @@ class Equation(NamedTuple):
 
 
 def opposites(facts: Sequence[Fact]) -> Iterator[Equation]:
-    """The pairs of facts that bound one polynomial from both sides."""
+    """The pairs of facts that bound one polynomial from both sides, by its first bound."""
     seen: dict[Polynomial, Fact] = {}
     for fact in facts:
         primitive = fact.polynomial / fact.polynomial.content
         if -primitive in seen:
             yield Equation(seen[-primitive], fact)
-        seen[primitive] = fact
+        seen.setdefault(primitive, fact)
 
 
 def symbols_of(facts: Sequence[Fact]) -> list[str]:

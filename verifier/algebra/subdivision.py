@@ -21,8 +21,12 @@ from verifier.algebra.steps import Answer, Search, contradiction
 from verifier.model.polynomial import Coefficient, Polynomial, content
 
 FIRST_CELLS = 24
-FIRST_COEFFICIENTS = 5000
-MOST_COEFFICIENTS = 3_000_000
+# The steps of one cut, which cannot be interrupted.
+FIRST_WORK = 50_000
+MOST_WORK = 2_000_000
+# These two bound the memory: for one cell, and for all that wait or are already in the proof.
+MOST_COEFFICIENTS = 100_000
+MOST_HELD = 1_500_000
 GROWTH = 6
 
 Ratio: TypeAlias = Callable[[Vector, Vector], Coefficient]
@@ -33,7 +37,7 @@ def by_halving(search: Search, facts: Sequence[Fact]) -> Answer:
 
 
 def by_mediants(search: Search, facts: Sequence[Fact]) -> Answer:
-    return _subdivide(search, facts, _mediant) if search.level else None
+    return _subdivide(search, facts, _mediant)
 
 
 def _midpoint(first: Vector, second: Vector) -> Coefficient:
@@ -62,14 +66,15 @@ def _subdivide(search: Search, facts: Sequence[Fact], ratio: Ratio) -> Answer:
     if frame.free:
         return _by_orthant(search, facts, ratio, Polynomial.symbol(min(frame.free)))
     coefficients = sum(frame.expansion_size(fact.polynomial) for fact in facts)
-    if coefficients > min(FIRST_COEFFICIENTS * GROWTH**search.level, MOST_COEFFICIENTS):
+    work = coefficients * max(fact.polynomial.degree for fact in facts)
+    if coefficients > MOST_COEFFICIENTS or work > min(FIRST_WORK * GROWTH**search.level, MOST_WORK):
         return None
     root = _Node(frame.cell(), {fact: frame.expand(fact.polynomial) for fact in facts})
     budget = (FIRST_CELLS + 2 * len(facts)) * GROWTH**search.level
-    queue, stuck = deque([root]), False
+    queue, stuck, held = deque([root]), False, 0
     while queue:
         search.deadline.check()
-        if budget <= 0 or len(queue) * coefficients > 4 * MOST_COEFFICIENTS:
+        if budget <= 0 or held + len(queue) * coefficients > MOST_HELD:
             return None
         budget -= 1
         node = queue.popleft()
@@ -82,7 +87,7 @@ def _subdivide(search: Search, facts: Sequence[Fact], ratio: Ratio) -> Answer:
                 return answer
             if answer is None:
                 stuck, budget = True, budget // 2
-            node.steps = answer or ()
+            node.steps, held = answer or (), held + len(bound[1])
         else:
             _cut(node, ratio)
         node.live = {}

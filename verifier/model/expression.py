@@ -14,7 +14,7 @@ from functools import reduce
 from typing import Any, NoReturn, TypeVar
 
 from verifier.model.errors import InputError
-from verifier.model.polynomial import ONE, Polynomial
+from verifier.model.polynomial import MAX_TERMS, ONE, Polynomial
 from verifier.model.rational import MAX_EXPONENT, rational
 from verifier.model.rational_function import RationalFunction
 from verifier.model.relation import COMPARISONS, Relation
@@ -67,7 +67,7 @@ def as_relations(given: object, values: Mapping[str, object] | None = None) -> t
         return parser.finished(parser.relations())
     if isinstance(given, tuple) and len(given) == 3 and _is_comparison(given[1]):
         left, right = as_function(given[0], values), as_function(given[2], values)
-        return (Relation(left, _SPELLINGS.get(given[1], given[1]), right),)
+        return (_relation(left, _SPELLINGS.get(given[1]) or given[1], right),)
     if hasattr(given, "rel_op"):
         relational: Any = given
         return as_relations((relational.lhs, relational.rel_op, relational.rhs), values)
@@ -134,7 +134,7 @@ class _Parser:
         left, links = self.sum(), []
         while comparison := self.take(*COMPARISONS):
             right = self.sum()
-            links.append(Relation(left, comparison, right))
+            links.append(_relation(left, comparison, right))
             left = right
         if not links:
             self.fail("a comparison (<, <=, =, !=, >= or >)")
@@ -204,6 +204,21 @@ def _check_nesting(depth: int) -> None:
         raise InputError(f"the formula is nested past the limit of {MAX_NESTING} levels")
 
 
+def _relation(left: RationalFunction, operator: str, right: RationalFunction) -> Relation:
+    """Clearing the denominators multiplies out too, and so does squaring to say "not zero"."""
+    relation = Relation(left, operator, right)
+    if relation.divisors:
+        b, d = left.denominator, right.denominator
+        for pair in ((left.numerator, d), (right.numerator, b), (b, d)):
+            _check_product(*pair)
+        if difference := left.numerator * d - right.numerator * b:
+            _check_product(difference, b * d)
+    nonzero = [relation.cleared] if operator in ("=", "!=") else []
+    for polynomial in (*relation.divisors, *nonzero):
+        _check_product(polynomial, polynomial)
+    return relation
+
+
 def _sum(parts: list[RationalFunction]) -> RationalFunction:
     total = RationalFunction(Polynomial.sum(part.numerator for part in parts if not part.divisors))
     for part in (part for part in parts if part.divisors):
@@ -244,6 +259,8 @@ def _power(base: RationalFunction, exponent: RationalFunction) -> RationalFuncti
 def _check_product(first: Polynomial, second: Polynomial) -> None:
     if first.degree + second.degree > MAX_DEGREE:
         raise InputError(f"the degree of the formula is past the limit of {MAX_DEGREE}")
+    if max(len(first.terms), len(second.terms)) > MAX_TERMS:
+        raise InputError(f"multiplied out, the formula is past the limit of {MAX_TERMS:,} terms")
     pairs = len(first.terms) * len(second.terms)
     if pairs > MAX_TERM_PRODUCTS:
         raise InputError(f"multiplying out is past the limit of {MAX_TERM_PRODUCTS:,} products")

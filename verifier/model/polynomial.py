@@ -6,6 +6,7 @@ import numbers
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from heapq import heappop, heappush
 from typing import Any, TypeAlias, final
 
 from gmpy2 import gcd, lcm, mpq
@@ -19,7 +20,11 @@ Monomial: TypeAlias = tuple[tuple[str, int], ...]
 # A gmpy2 `mpq`, which is several times quicker than a `Fraction`.
 Coefficient: TypeAlias = Any
 
+MAX_TERMS = 10_000
+
 _ZERO = mpq(0)
+# Above it, long division can wander through very many terms before it finds a remainder.
+_CHEAP_DIVISION_DEGREE = 6
 
 
 @lru_cache(maxsize=2**16)
@@ -124,35 +129,52 @@ class Polynomial(Symbolic):
 
     def substitute(self, values: Mapping[str, Any]) -> Polynomial:
         """Replace some symbols, all at once, by numbers or polynomials."""
-        groups: dict[Monomial, dict[Monomial, Coefficient]] = {}
+        name = next((name for name in self.symbols if name in values), None)
+        if name is None:
+            return self
+        result = Polynomial({})
+        for part in reversed(self.by_power(name)):  # Horner's rule
+            result = result * values[name] + part.substitute(values)
+        return result
+
+    def by_power(self, name: str) -> list[Polynomial]:
+        """The coefficients of 1, x, x^2, ..., which are polynomials in the other symbols."""
+        parts: dict[int, dict[Monomial, Coefficient]] = {0: {}}
         for monomial, value in self.terms.items():
-            replaced = tuple(pair for pair in monomial if pair[0] in values)
-            kept = tuple(pair for pair in monomial if pair[0] not in values)
-            groups.setdefault(replaced, {})[kept] = value
-        parts = []
-        for replaced, terms in groups.items():
-            part = Polynomial(terms)
-            for name, power in replaced:
-                part *= values[name] ** power
-            parts.append(part)
-        return Polynomial.sum(parts)
+            powers = dict(monomial)
+            power = powers.pop(name, 0)
+            parts.setdefault(power, {})[tuple(powers.items())] = value
+        return [Polynomial(parts.get(power, {})) for power in range(max(parts) + 1)]
 
     def divided_by(self, divisor: Polynomial) -> Polynomial | None:
         """The quotient by a polynomial other than zero, or None if there is a remainder."""
+        if self.degree > _CHEAP_DIVISION_DEGREE and not self._may_be_multiple_of(divisor):
+            return None
         head, scale = divisor.leading
         inverse, rest, quotient = reciprocal(head), dict(self.terms), {}
-        while rest:
-            top = min(rest, key=_rank)
+        waiting = sorted((_rank(monomial), monomial) for monomial in rest)
+        while waiting:
+            _, top = heappop(waiting)
+            if not rest[top]:
+                continue
             shift = monomial_product(top, inverse)
             if any(power < 0 for _, power in shift):
                 return None
             quotient[shift] = factor = rest[top] / scale
+            if len(quotient) > max(MAX_TERMS, len(self.terms)):
+                raise InputError(f"a quotient is past the limit of {MAX_TERMS:,} terms")
             for monomial, value in divisor.terms.items():
                 target = monomial_product(monomial, shift)
+                if target not in rest:
+                    heappush(waiting, (_rank(target), target))
                 rest[target] = rest.get(target, _ZERO) - factor * value
-                if not rest[target]:
-                    del rest[target]
         return Polynomial(quotient)
+
+    def _may_be_multiple_of(self, divisor: Polynomial) -> bool:
+        """By Gauss's lemma, primitive polynomials that divide do so at every integer point."""
+        point = {name: 101 + 97 * i * i for i, name in enumerate(self.symbols + divisor.symbols)}
+        above, below = (rational(p.evaluate(point) / p.content) for p in (self, divisor))
+        return not below or not above % below
 
     def to_sympy(self) -> Any:
         import sympy

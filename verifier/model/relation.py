@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from verifier.model.errors import InputError, nearest
@@ -44,7 +45,7 @@ class Relation:
     def symbols(self) -> tuple[str, ...]:
         return tuple(sorted({*self.left.symbols, *self.right.symbols}))
 
-    @property
+    @cached_property
     def cleared(self) -> Polynomial:
         """For a/b against c/d, (ad - cb)bd: where defined, it has the sign of a/b - c/d."""
         b, d = self.left.denominator, self.right.denominator
@@ -58,4 +59,10 @@ class Relation:
         return left is not None and right is not None and COMPARISONS[self.operator](left, right)
 
     def __str__(self) -> str:
-        return f"{self.left} {self.operator} {self.right}"
+        return f"{_written(self.left)} {self.operator} {_written(self.right)}"
+
+
+def _written(side: RationalFunction) -> str:
+    """With its cancelled divisors put back, since they say where it is defined."""
+    cancelled = [f"*({d})/({d})" for d, power in side.divisors.items() if not power]
+    return f"({side})" + "".join(cancelled) if cancelled else str(side)
