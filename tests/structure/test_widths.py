@@ -219,3 +219,10 @@ def test_each_fault_of_a_decomposition(bags, edges, fault):
 def test_a_decomposition_of_a_dag_must_cover_married_parents():
     skeleton_only = TreeDecomposition((frozenset("ac"), frozenset("bc")), ((0, 1),))
     assert "between 'a' and 'b'" in skeleton_only.fault(nx.DiGraph(["ac", "bc"]))
+
+
+@pytest.mark.parametrize("forwards", [True, False])
+def test_a_badly_listed_hidden_markov_model_is_soon_found_narrow(stop_after, forwards):
+    chain, emissions = [(i, i + 1) for i in range(1, 600)], [(i, -i) for i in range(1, 601)]
+    stop_after(20)
+    assert separation_number(nx.DiGraph((chain + emissions)[:: 1 if forwards else -1])).upper <= 2

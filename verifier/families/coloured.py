@@ -53,7 +53,7 @@ def coloured_graphs(k: int, r: int, m: int, *, empty: bool = False) -> Family[Co
     def choices(sizes: tuple[int, ...]) -> int:
         return 1 << len(possible_edges(numbered_classes(k, sizes)))
 
-    vertices = f"{int(not empty)} to {m} vertices in a class"
+    vertices = f"{'possibly empty ' if empty else ''}classes of size at most {m}"
     return Family(
         Listing(
             "labelled",

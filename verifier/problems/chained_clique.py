@@ -26,6 +26,8 @@ from verifier.sweeping.family import Family
 from verifier.sweeping.generic import GenericGraph
 from verifier.sweeping.problem import Problem, Sizes
 
+_MOST_SHOWN_VERTICES = 40
+
 
 @dataclass(frozen=True)
 class ChainedClique(Problem):
@@ -155,6 +157,14 @@ class ChainedClique(Problem):
             if abs(layer_of[u] - layer_of[v]) > 1:
                 layers = f"{layer_of[u]} and {layer_of[v]}"
                 raise InputError(f"the edge {u!r} {v!r} joins the distant layers {layers}")
+
+    def describe(self) -> list[str]:
+        if len(self.graph) <= _MOST_SHOWN_VERTICES:
+            return super().describe()
+        edges = self.graph.number_of_edges()
+        return [
+            f"{len(self.graph):,} vertices and {edges:,} edges, with k = {self.k} and r = {self.r}"
+        ]
 
     def smaller(self) -> Iterator[Self]:
         """Less an outer layer, a colour, a vertex or an edge."""

@@ -1,4 +1,4 @@
-"""t-Positive Inference: the same question as Positive Inference, with t(G) as the parameter."""
+"""The paper's t-Positive Inference and t-Bayesian Inference: the parameter is t(G)."""
 
 from __future__ import annotations
 
@@ -8,16 +8,19 @@ from typing import Any
 
 from verifier.families.acyclic import Parents, as_digraph
 from verifier.model.errors import InputError
-from verifier.problems.inference import PositiveInference
+from verifier.model.network import Network
+from verifier.problems.inference import Inference, PositiveInference
 from verifier.structure.measures import DEFAULT_SECONDS, Width, separation_number
+from verifier.sweeping.problem import Problem
 
 
-@dataclass(frozen=True)
-class NarrowPositiveInference(PositiveInference):
-    """Its parameter is the width of `ordering`.
+class _Narrow(Problem):
+    """The parameter is the width of `ordering`.
 
     That is t(G), unless five seconds do not settle t(G); then it is the best upper bound found.
     """
+
+    network: Network
 
     @cached_property
     def _separation(self) -> Width:
@@ -38,8 +41,19 @@ class NarrowPositiveInference(PositiveInference):
             raise InputError("t(G) needs a network with a variable and without Markov factors")
 
     def to_json(self) -> dict[str, Any]:
-        """A parameter is no part of an instance, so the two problems share their files."""
-        return {**super().to_json(), "problem": PositiveInference.__name__}
+        """A parameter is no part of an instance, so the file is that of the plain problem."""
+        plain = Inference if isinstance(self, Inference) else PositiveInference
+        return {**super().to_json(), "problem": plain.__name__}
+
+
+@dataclass(frozen=True)
+class NarrowPositiveInference(_Narrow, PositiveInference):
+    """Is Pr(h | e) > 0?"""
+
+
+@dataclass(frozen=True)
+class NarrowInference(_Narrow, Inference):
+    """Is Pr(h | e) > q?"""
 
 
 @lru_cache(maxsize=64)  # a sweep meets the same arcs again and again

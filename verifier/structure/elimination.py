@@ -12,13 +12,15 @@ from verifier.structure.minors import cheapest_first, lower_bounds
 from verifier.structure.orderings import most_neighbours
 
 _RESTARTS = 10_000
+# Counting the missing edges among more neighbours takes too long to stop at a deadline.
+_LARGEST_COUNTED_DEGREE = 64
 
 
 def elimination_bounds(neighbours: Adjacency) -> Bounds:
     """Bounds on the treewidth of a connected graph."""
     bounds = Bounds(lambda order: most_neighbours(neighbours, order), range(len(neighbours)))
     bounds.start(
-        _upper_bounds(bounds, neighbours), lower_bounds(bounds, neighbours, False, _decide)
+        lower_bounds(bounds, neighbours, False, _decide), _upper_bounds(bounds, neighbours)
     )
     return bounds
 
@@ -44,6 +46,8 @@ def _least_fill(
         own = graph[vertex]
         if len(own) > limit:
             return float("inf")
+        if len(own) > _LARGEST_COUNTED_DEGREE:
+            return len(own) ** 2 * noise[vertex]
         work += 2 + len(own) + len(own) ** 2 // 32
         return (sum([len(own - graph[other]) for other in own]) - len(own)) * noise[vertex]
 
@@ -56,7 +60,7 @@ def _least_fill(
 
     order = []
     for vertex in cheapest_first(fill, len(graph), eliminate):
-        yield work + 1
+        yield work + 1 + len(graph[vertex]) ** 2 // 32
         work = 0
         if len(graph[vertex]) > limit:
             return None

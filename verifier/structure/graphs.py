@@ -63,12 +63,15 @@ class Numbered:
         return [sorted(own - {vertex}) for vertex, own in enumerate(joined)]
 
     def components(self) -> Iterator[list[int]]:
-        """The connected pieces of the moral graph."""
+        """The connected pieces of the moral graph, with the isolated vertices together in one."""
         cliques_at: list[list[int]] = [[] for _ in self.names]
         for position, clique in enumerate(self._cliques):
             for vertex in clique:
                 cliques_at[vertex].append(position)
         unvisited, unopened = set(range(len(self.names))), dict(enumerate(self._cliques))
+        if isolated := [vertex for vertex, own in enumerate(cliques_at) if not own]:
+            unvisited.difference_update(isolated)
+            yield isolated
         for start in filter(unvisited.__contains__, range(len(self.names))):
             unvisited.remove(start)
             piece = [start]

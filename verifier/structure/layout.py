@@ -50,6 +50,7 @@ def layout_bounds(inputs: Adjacency, directed: bool) -> Bounds:
     """Bounds for a connected graph, given by its parents if `directed`, else by its neighbours."""
     listed = parents_first(inputs, range(len(inputs))) if directed else range(len(inputs))
     bounds = Bounds(lambda order: most_live(inputs, order[::-1]), listed[::-1])
+    bounds.at_least(max(map(len, inputs)) if directed else min(map(len, inputs)))
     bounds.start(
         lower_bounds(bounds, inputs, directed, lambda g, k: _Layout(g, directed).decide(k))
     )
@@ -208,7 +209,11 @@ class _Layout:
                 successors = self.successors(state, limit, _MOVES_TRIED + beam // 4)
                 yield self._work(successors)
                 for after in successors:
-                    levels[after.removed.bit_count()].setdefault(after.removed, after)
+                    level = levels[count := after.removed.bit_count()]
+                    level.setdefault(after.removed, after)
+                    if len(level) > 4 * beam:
+                        best = nsmallest(beam, level.values(), key=_promise)
+                        levels[count] = {kept.removed: kept for kept in best}
         return None
 
 

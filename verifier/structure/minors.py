@@ -15,11 +15,9 @@ _GROWTH = 1.15
 def lower_bounds(bounds: Bounds, graph: Adjacency, directed: bool, decide: Decider) -> Search:
     """Contract the graph to nothing, and then search ever larger stages of that.
 
-    Every width is at least the least degree of any minor, and t(G) at least any in-degree.
+    Every width is at least the least degree of any minor.
     """
     contraction = _DirectedContraction(graph) if directed else _Contraction(graph)
-    if directed:
-        bounds.at_least(max(map(len, graph)))
     wanted, size = set(), float(_SMALLEST_MINOR)
     while size < min(len(graph) / _GROWTH, MOST_SEARCHED_VERTICES):
         wanted.add(round(size))

@@ -59,17 +59,33 @@ def eliminations(
     The fill edges are never made: the first neighbour inherits the others. The set is only lent.
     """
     position = {vertex: place for place, vertex in enumerate(order)}
+    heirs = _elimination_tree(neighbours, order)
     inherited: dict[int, set[int]] = {}
     for place, vertex in enumerate(order):
         later = inherited.pop(vertex, set())
         later.discard(vertex)
         later.update([other for other in neighbours[vertex] if position[other] > place])
-        heir = min(later, key=position.__getitem__, default=None)
+        heir = heirs.get(vertex)
         yield vertex, later, heir
         if heir is not None:
             smaller, larger = sorted((inherited.get(heir, set()), later), key=len)
             larger |= smaller
             inherited[heir] = larger
+
+
+def _elimination_tree(neighbours: Adjacency, order: Sequence[int]) -> dict[int, int]:
+    """Liu's algorithm: a vertex adopts the roots of the eliminated pieces that it touches."""
+    heirs: dict[int, int] = {}
+    shortcut: dict[int, int] = {}
+    for vertex in order:
+        shortcut[vertex] = vertex
+        for other in neighbours[vertex]:
+            while shortcut.get(other, vertex) != vertex:
+                above, shortcut[other] = shortcut[other], vertex
+                if above == other:
+                    heirs[other] = vertex
+                other = above
+    return heirs
 
 
 def _live(inputs: Adjacency, order: Sequence[int]) -> Iterator[set[int]]:

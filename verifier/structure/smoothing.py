@@ -31,20 +31,41 @@ class Smoother:
         self.discounts = [_DISCOUNT**fewer for fewer in range(len(inputs) + 1)]
 
     def search(self, bounds: Bounds) -> Search:
-        """A DAG follows each new hint; otherwise the guide is made from a random ordering."""
-        followed = bounds.hint
+        """The first guide walks a tree. Then a DAG follows each new hint, or a random guide."""
+        guide, followed = self._tree_walk(), bounds.hint
         for _ in range(_GUIDES):
-            if self.directed and bounds.hint is not followed:
-                guide = followed = bounds.hint
-            else:
-                guide = yield from self._clustered()
             for order in self._admissible(guide):
+                bounds.offer(order[::-1])
+                yield 4 * self.size
                 before, after = len(order), most_live(self.inputs, order)
                 while after < before:
                     yield from self._sift(order)
                     bounds.offer(order[::-1])
                     before, after = after, most_live(self.inputs, order)
                     yield self.size
+            if self.directed and bounds.hint is not followed:
+                guide = followed = bounds.hint
+            else:
+                guide = yield from self._clustered()
+
+    def _tree_walk(self) -> Sequence[int]:
+        """Depth first through a spanning tree, the largest branch last: within log n on a tree."""
+        branches: dict[int, list[int]] = {0: []}
+        reached = [0]
+        for vertex in reached:
+            for other in (*self.inputs[vertex], *self.outputs[vertex]):
+                if other not in branches:
+                    branches[other] = []
+                    branches[vertex].append(other)
+                    reached.append(other)
+        size: dict[int, int] = {}
+        for vertex in reversed(reached):
+            size[vertex] = 1 + sum(map(size.__getitem__, branches[vertex]))
+        walk, stack = [], [0]
+        while stack:
+            walk.append(vertex := stack.pop())
+            stack += sorted(branches[vertex], key=size.__getitem__, reverse=True)
+        return walk + [vertex for vertex in range(len(self.inputs)) if vertex not in size]
 
     def _clustered(self) -> Generator[int, None, Sequence[int]]:
         """Again and again, pull each vertex to the middle of the lifetimes that it is part of."""
