@@ -42,6 +42,10 @@ class _Question(ThresholdProblem):
     default_sizes: ClassVar[Sizes] = {"n": range(1, 4)}
 
     def __post_init__(self) -> None:
+        if not isinstance(self.network, Network):
+            raise InputError(f"expected a Network, found {type(self.network).__name__}")
+        if self.network.factors:
+            raise InputError("the problem is about Bayesian networks, and this is a Markov network")
         for name in ("query", "given"):
             assignment = getattr(self, name)
             if not isinstance(assignment, dict | Mapping | None):
@@ -69,12 +73,9 @@ class _Question(ThresholdProblem):
 
     def size(self) -> int:
         """The digits of every table written in full, with one denominator for each row."""
-        tables = (*self.network.tables, *(factor.table for factor in self.network.factors))
-        return sum(map(_table_digits, tables))
+        return sum(map(_table_digits, self.network.tables))
 
     def validate(self) -> None:
-        if not isinstance(self.network, Network):
-            raise InputError(f"expected a Network, found {type(self.network).__name__}")
         event_of(self.network, self.query)
         event_of(self.network, self.given)
 
@@ -82,7 +83,7 @@ class _Question(ThresholdProblem):
         """The same question without one leaf of the network, or without one observation."""
         own: Any = self
         for leaf, children in zip(self.network, self.network.child_indices, strict=True):
-            if not children and len(self.network) > 1 and not self.network.factors:
+            if not children and len(self.network) > 1:
                 network = Network(variable for variable in self.network if variable is not leaf)
                 query, given = (_without(part, leaf.name) for part in (self.query, self.given))
                 yield replace(own, network=network, query=query, given=given)

@@ -1,4 +1,4 @@
-"""The worlds of positive weight, by a search that leaves a dead end as early as it can.
+"""A Bayesian network's worlds of positive weight, by a search that leaves dead ends early.
 
 Its slow twin is `inference.enumeration.worlds`.
 """
@@ -42,8 +42,7 @@ def possible_worlds(network: Network, event: Event) -> Iterator[tuple[int, ...]]
                 untried += [(depth, state) for state in states[:0:-1]]
             depth += 1
         else:
-            if _factors_allow(network, world):
-                yield tuple(world)
+            yield tuple(world)
         if not untried:
             return
         depth, state = untried.pop()
@@ -76,14 +75,6 @@ def is_possible_world(network: Network, world: Sequence[int]) -> bool:
     at = world.__getitem__
     for state, table, parents in zip(world, network.tables, network.parent_indices, strict=True):
         if not table.row(tuple(map(at, parents))).weights[state]:
-            return False
-    return _factors_allow(network, world)
-
-
-def _factors_allow(network: Network, world: Sequence[int]) -> bool:
-    for scope, table in network.factors:
-        *key, last = (world[network.index(name)] for name in scope)
-        if not table.row(tuple(key)).weights[last]:
             return False
     return True
 

@@ -58,18 +58,19 @@ def run_chunks(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    ahead: int | None = None,
 ) -> Generator[Result, None, None]:
     """`map(function, chunks)`, in order and lazily: only a few chunks are held at a time.
 
     With no `jobs`, work starts in this process and spreads to every core once it has lasted long
     enough to repay that. The chunks of a worker that dies are run again. Closing the generator
-    stops the workers.
+    stops the workers. `ahead` chunks may be held instead, so that a slow one idles no worker.
     """
     remaining = iter(chunks)
     if scheduler is not None:
         from verifier.runtime.cluster import Cluster
 
-        yield from _in_order(Cluster(scheduler, function), remaining)
+        yield from _in_order(Cluster(scheduler, function), remaining, ahead)
         return
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs is a whole number from 1 up, not {jobs}")
@@ -80,18 +81,19 @@ def run_chunks(
     alone_until = time.monotonic() + (0 if jobs else _SECONDS_ALONE)
     for chunk in remaining:
         if time.monotonic() >= alone_until:
-            yield from _in_order(_Pool(count, function), chain([chunk], remaining))
+            yield from _in_order(_Pool(count, function), chain([chunk], remaining), ahead)
             return
         yield function(chunk)
 
 
-def _in_order(workers: Workers, chunks: Iterator[Any]) -> Iterator[Any]:
+def _in_order(workers: Workers, chunks: Iterator[Any], ahead: int | None) -> Iterator[Any]:
     waiting = 0
     # An error in making a chunk waits for its turn, as it would if nothing were read ahead.
     postponed: Exception | None = None
     with closing(workers):
         while True:
-            room = 0 if postponed else max(workers.count * _CHUNKS_PER_WORKER - waiting, 0)
+            window = ahead or workers.count * _CHUNKS_PER_WORKER
+            room = 0 if postponed else max(window - waiting, 0)
             try:
                 for chunk in islice(chunks, room):
                     workers.submit(pickled(chunk))

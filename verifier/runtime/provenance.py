@@ -78,5 +78,7 @@ def _files_of(folder: Path, parts: list[str]) -> Iterator[Path]:
 def user_modules() -> list[ModuleType]:
     """The loaded modules that another machine cannot be expected to have."""
     loaded = [(name, m) for name, m in list(sys.modules.items()) if isinstance(m, ModuleType)]
-    files = ((m, vars(m).get("__file__")) for name, m in loaded if vars(m).get("__name__") == name)
-    return [module for module, file in files if file and is_users(Path(file).resolve())]
+    files = (
+        (m, vars(m).get("__file__", "")) for name, m in loaded if vars(m).get("__name__") == name
+    )
+    return [m for m, file in files if str(file).endswith(".py") and is_users(Path(file).resolve())]
