@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-from verifier.problems.inference import Inference
 from verifier.problems.machine_acceptance import TSTMMA
-from verifier.problems.narrow_inference import NarrowPositiveInference
+from verifier.problems.narrow_inference import NarrowInference
 from verifier.reductions.tableau import tableau
 from verifier.sweeping.reduction import reduction
-
-
-class NarrowInference(Inference):
-    """t-Bayesian Inference: the same question, with t(G) as its parameter."""
-
-    def parameter(self) -> int:
-        return NarrowPositiveInference(self.network, self.query, self.given).parameter()
 
 
 @reduction(
