@@ -5,6 +5,7 @@ from itertools import combinations, product
 from random import Random
 
 import networkx as nx
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ from verifier.structure import (
     elimination_width,
     junction_tree,
     live_sets,
+    minors,
     moralise,
     ordering_width,
     pathwidth,
@@ -25,12 +27,20 @@ from verifier.structure import (
     triangulate,
     widths,
 )
+from verifier.structure.elimination import _decide
 from verifier.structure.graphs import Numbered
 from verifier.structure.layout import _Layout, layout_bounds
 from verifier.structure.minors import _Contraction, _DirectedContraction
 from verifier.structure.smoothing import Smoother
 
 seeds = st.integers(0, 2**32).map(Random)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def minors_even_of_small_graphs():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(minors, "_SMALLEST_MINOR", 5)
+        yield
 
 
 def seeded(make, smallest, largest, densities=(0.15, 0.25, 0.4, 0.7)):
@@ -96,6 +106,10 @@ def test_pathwidth_and_treewidth_are_least(graph):
     path, tree = pathwidth(graph), treewidth(graph)
     assert path.value == ordering_width(graph, path.ordering) == slow_separation(graph)
     assert tree.value == elimination_width(graph, tree.ordering) == slow_treewidth(graph)
+    # The heuristics often settle these alone, so the exact search is also asked directly.
+    neighbours = Numbered(graph).neighbours
+    assert elimination_width(graph, finish(_decide(neighbours, tree.value))) == tree.value
+    assert tree.value == 0 or finish(_decide(neighbours, tree.value - 1)) is None
 
 
 @given(seeded(random_dag, 15, 26, (0.07, 0.1, 0.15)), st.booleans())
