@@ -99,7 +99,7 @@ def judge_machine_sweep(
     listed, seeded = (audit_sweep(reduction, effort, **sizes) for sizes in sweeps)
     scope = (
         f"{_capitalised(listed.sizes[0].scope)}, at {_bounds(listed)}; {count} seeded ones of "
-        f"shape {_RANDOM_SHAPE} and branching up to 3 at each of {_bounds(seeded)}."
+        f"shape {_RANDOM_SHAPE} and branching up to 3 per size, at {_bounds(seeded)}."
     )
     return finding_of(listed, seeded, scope=scope)
 
