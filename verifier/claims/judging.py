@@ -34,6 +34,5 @@ def finding_of(*results: SweepResult, scope: str | None = None) -> Finding:
             return Finding("refuted", "The smallest instance that fails.", yes, no, counterexample)
     for result in results:
         if doubt := result.doubt:
-            reasons = [doubt, *(instance.reason for instance in result.undecided[:1])]
-            return Finding("undecided", f"Undecided, as {': '.join(reasons)}.", yes, no)
+            return Finding("undecided", f"Undecided, as {doubt}.", yes, no)
     return Finding("checked", scope or f"{covered[0].upper()}{covered[1:]}.", yes, no)

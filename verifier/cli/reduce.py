@@ -12,9 +12,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from verifier.cli.arguments import InputPath, OutputPath, add_repeated, observations, seconds
+from verifier.cli.arguments import InputPath, OutputPath, add_repeated, seconds
 from verifier.cli.network_options import add_digits
 from verifier.cli.outcome import Exit, Outcome
+from verifier.cli.question_options import conjunction, read_states
 from verifier.cli.settings import settings_in
 from verifier.model.errors import InputError
 
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> Outcome:
 def _observed(texts: list[str], fields: Mapping[str, Any]) -> Mapping[str, Any]:
     if "network" not in fields:
         raise InputError("--query and --given go with a problem that has a network")
-    return observations(fields["network"], texts)
+    return conjunction(read_states(fields["network"], text) for text in texts)
 
 
 def _write(target: Problem, path: str, digits: int | None) -> Sequence[str]:

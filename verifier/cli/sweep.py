@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -74,7 +73,7 @@ def run(args: argparse.Namespace) -> Outcome:
     if len(results) > 1:
         data["reductions"] = [result.to_json() for result in results]
     lines = [line for result in results for line in ("", *_lines(result))][1:]
-    if worst.counterexample or worst.undecided:
+    if worst.counterexample or (worst.undecided and not args.symbolic):
         lines.append(_saved(worst, args, several=len(results) > 1))
     notes += dict.fromkeys(note for result in results for note in result.notes)
     error = worst.doubt if worst.verdict == "undecided" else None
@@ -85,11 +84,13 @@ def _sweepable(
     reductions: list[Reduction[Any, Any]], args: argparse.Namespace
 ) -> tuple[list[Reduction[Any, Any]], list[str]]:
     """A later link of a chain needs no family of its own: the chain brings it instances."""
+    from verifier.sweeping.reading import is_pipe
+
     later = {link.function for chain in reductions for link in chain.links[1:]}
     generator = "random" if args.random else "family"
     fed = [r for r in reductions if r.function in later and not r.source.defines(generator)]
     chosen = [reduction for reduction in reductions if reduction not in fed]
-    piped = args.instances and not (os.path.isfile(args.instances) or os.path.isdir(args.instances))
+    piped = args.instances and is_pipe(args.instances)
     if len(chosen) > 1 and (args.resume or args.certificate or piped):
         raise InputError(
             "--resume, --certificate and a pipe take one reduction; "

@@ -112,6 +112,17 @@ def random_question(rng: Random, network: Network) -> Question:
     return query, given
 
 
+def planted_question(rng: Random, network: Network) -> Question:
+    """A query and evidence that are parts of one world of positive probability."""
+    world: dict[str, State] = {}
+    for variable in map(network.variables.__getitem__, network.order):
+        row = network.row(variable.name, [world[parent] for parent in variable.parents])
+        world[variable.name] = rng.choice([state for state, entry in row.items() if entry])
+    names = rng.sample(network.names, rng.randint((len(network) + 1) // 2, len(network)))
+    split = rng.randint(1, len(names))
+    return {v: world[v] for v in names[:split]}, {v: world[v] for v in names[split:]}
+
+
 def question_count(sizes: Sequence[int]) -> int:
     """The number of pairs of a query and evidence with no variable in common."""
     return prod(2 * size + 1 for size in sizes)

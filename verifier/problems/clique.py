@@ -12,10 +12,12 @@ import networkx as nx
 
 from verifier.families.undirected import graphs, random_graph, smaller_graphs
 from verifier.formats.graph6 import graph_on
-from verifier.model.errors import InputError
+from verifier.model.errors import InputError, LimitExceeded
 from verifier.sweeping.family import Family
 from verifier.sweeping.generic import GenericGraph
 from verifier.sweeping.problem import Problem, Sizes
+
+MOST_VERTICES = 30_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,10 @@ class Clique(Problem):
 
     def _all_but_one(self) -> Iterator[tuple[tuple[int, ...], int]]:
         """Each clique of k - 1 vertices, with the mask of the later vertices that complete it."""
+        if self.n > MOST_VERTICES:  # the masks take n^2 bits
+            raise LimitExceeded(
+                f"cliques are searched for among at most {MOST_VERTICES:,} vertices"
+            )
         bit = {vertex: 1 << index for index, vertex in enumerate(self.graph)}
         neighbours = [sum(map(bit.__getitem__, own)) for _, own in self.graph.adjacency()]
         stack: list[tuple[tuple[int, ...], int]] = [((), 2**self.n - 1)] if self.k else []

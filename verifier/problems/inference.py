@@ -16,7 +16,7 @@ from typing import Any, ClassVar, Self
 from gmpy2 import mpz
 
 from verifier import inference
-from verifier.families.bayesian import networks, random_network, random_question
+from verifier.families.bayesian import networks, planted_question, random_network, random_question
 from verifier.inference.event import Event, both, event_of, positions_in
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.network import Network
@@ -62,11 +62,17 @@ class _Question(ThresholdProblem):
         # Not a cached_property, whose lock in Python 3.11 would make threads wait for each other.
         value: Fraction | None = vars(self).get("_value")
         if value is None:
-            value = inference.joint_weight(self.network, self.query, self.given)
-            if value and (self.given or not self.network.normalised):
-                value /= inference.weight(self.network, self.given)
-            vars(self)["_value"] = value
+            value = vars(self)["_value"] = self._solve()
         return value
+
+    def _solve(self) -> Fraction:
+        joint: Fraction
+        evidence: Fraction
+        if not self.given and self.network.normalised:
+            joint = inference.weight(self.network, self.query)
+            return joint
+        joint, evidence = inference.joint_and_evidence(self.network, self.query, self.given)
+        return joint and joint / evidence
 
     def parameter(self) -> int:
         return len(self.network)
@@ -164,16 +170,7 @@ class PositiveInference(_Question):
     def random(cls, rng: Random, n: int) -> Self:
         """Part of a possible world; half of the time with one state changed so that it is a No."""
         network = random_network(rng, n)
-        world: dict[str, State] = {}
-        for variable in map(network.variables.__getitem__, network.order):
-            row = network.row(variable.name, [world[parent] for parent in variable.parents])
-            world[variable.name] = rng.choice([state for state, entry in row.items() if entry])
-        asked, *others = rng.sample(network.names, rng.randint((n + 1) // 2, n))
-        split = rng.randint(0, len(others))
-        query, given = (
-            {v: world[v] for v in part} for part in ([asked, *others[:split]], others[split:])
-        )
-        planted = cls(network, query, given)
+        planted = cls(network, *planted_question(rng, network))
         return planted if rng.random() < 0.5 else next(planted._near_misses(), planted)
 
     def _near_misses(self) -> Iterator[Self]:
@@ -211,16 +208,21 @@ class Inference(_Question):
 
     @classmethod
     def about(cls, network: Network, rng: Random) -> Self:
-        """The threshold is the probability (a tie, so a No), just below it, or in eighths."""
-        query, given = random_question(rng, network)
-        exact = PositiveInference(network, query, given).value()
-        just_below = exact * (1 - Fraction(1, 10 ** rng.randint(1, 30)))
-        threshold = rng.choice([exact, just_below, Fraction(rng.randint(0, 8), 8)])
-        return cls(network, query, threshold, given)
+        return cls._near_the_threshold(PositiveInference.about(network, rng), rng)
 
     @classmethod
     def random(cls, rng: Random, n: int) -> Self:
-        return cls.about(random_network(rng, n), rng)
+        network = random_network(rng, n)
+        planted = PositiveInference(network, *planted_question(rng, network))
+        return cls._near_the_threshold(planted, rng)
+
+    @classmethod
+    def _near_the_threshold(cls, question: PositiveInference, rng: Random) -> Self:
+        """The threshold is the probability (a tie, so a No), just below it, or in eighths."""
+        exact = question.value()
+        just_below = exact * (1 - Fraction(1, 10 ** rng.randint(1, 30)))
+        threshold = rng.choice([exact, just_below, Fraction(rng.randint(0, 8), 8)])
+        return cls(question.network, question.query, threshold, question.given)
 
 
 def _without(assignment: Mapping[str, Any], dropped: str) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import comb, factorial
 
+from verifier.model.errors import LimitExceeded
 from verifier.model.network import Network
 from verifier.model.row import Row, State
 from verifier.model.table import DefaultTable, ListedTable
@@ -22,6 +23,8 @@ from verifier.sweeping.generic import indicator_row
 from verifier.sweeping.reduction import reduction
 
 BINARY = (False, True)
+LARGEST_K = 100
+MOST_VERTICES = 2_000
 
 
 def weight_of_a_clique(x: Clique) -> Fraction:
@@ -56,6 +59,8 @@ def has_stated_tables(x: Clique, y: PositiveInference) -> bool:
     name="clique-to-inference",
 )
 def clique_to_inference(x: Clique) -> PositiveInference:
+    if x.k > LARGEST_K or x.n > MOST_VERTICES:
+        raise LimitExceeded(f"the network is built up to k={LARGEST_K} and n={MOST_VERTICES:,}")
     vertices, has_edge = tuple(x.graph), x.graph.has_edge
     choices, pairs, conjunction = _parts_without_edges(vertices, x.k)
     rows = [indicator_row(has_edge(u, v)) for u in vertices for v in vertices]

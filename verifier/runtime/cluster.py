@@ -10,11 +10,9 @@ from concurrent.futures import CancelledError
 from functools import lru_cache
 from typing import Any
 
-import cloudpickle
-
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.runtime.executors import pickled
-from verifier.runtime.provenance import package_digest, user_modules
+from verifier.runtime.provenance import package_digest
 
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 60
@@ -22,10 +20,7 @@ _POLL_SECONDS = 5
 
 
 class Cluster:
-    """The user's own modules travel by value, so the workers need only this package installed.
-
-    Dask itself runs the chunks of a worker that dies again.
-    """
+    """Dask itself runs the chunks of a worker that dies again."""
 
     def __init__(self, address: str, function: Callable[[Any], Any]) -> None:
         try:
@@ -34,8 +29,6 @@ class Cluster:
             advice = "pip install 'bayes-verifier[cluster]'"
             raise InputError(f"a scheduler needs Dask: {advice}") from None
         self._dask: Any = distributed
-        registered = cloudpickle.list_registry_pickle_by_value()
-        self._shipped = [module for module in user_modules() if module.__name__ not in registered]
         self._pending: deque[Any] = deque()
         self._function = function
         try:
@@ -44,8 +37,6 @@ class Cluster:
             )
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        for module in self._shipped:
-            cloudpickle.register_pickle_by_value(module)
         self._pickled_function: bytes | None = None
         self._threads, self._next_count = 0, 0.0
 
@@ -80,8 +71,6 @@ class Cluster:
         raise LimitExceeded(f"the cluster has had no worker for {_SECONDS_WITHOUT_WORKERS} s")
 
     def close(self) -> None:
-        for module in self._shipped:
-            cloudpickle.unregister_pickle_by_value(module)
         self._client.close()
 
 

@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
 from typing import Any, Protocol, TypeVar
@@ -21,6 +21,7 @@ from typing import Any, Protocol, TypeVar
 import cloudpickle
 
 from verifier.model.errors import InputError, LimitExceeded
+from verifier.runtime.provenance import user_modules
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -70,7 +71,8 @@ def run_chunks(
     if scheduler is not None:
         from verifier.runtime.cluster import Cluster
 
-        yield from _in_order(Cluster(scheduler, function), remaining, ahead)
+        with _user_code_by_value():
+            yield from _in_order(Cluster(scheduler, function), remaining, ahead)
         return
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs is a whole number from 1 up, not {jobs}")
@@ -81,9 +83,24 @@ def run_chunks(
     alone_until = time.monotonic() + (0 if jobs else _SECONDS_ALONE)
     for chunk in remaining:
         if time.monotonic() >= alone_until:
-            yield from _in_order(_Pool(count, function), chain([chunk], remaining), ahead)
+            with nullcontext() if _START_METHOD == "fork" else _user_code_by_value():
+                yield from _in_order(_Pool(count, function), chain([chunk], remaining), ahead)
             return
         yield function(chunk)
+
+
+@contextmanager
+def _user_code_by_value() -> Iterator[None]:
+    """Pickle the user's own modules whole, so that a worker needs only this package installed."""
+    registered = cloudpickle.list_registry_pickle_by_value()
+    shipped = [module for module in user_modules() if module.__name__ not in registered]
+    for module in shipped:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in shipped:
+            cloudpickle.unregister_pickle_by_value(module)
 
 
 def _in_order(workers: Workers, chunks: Iterator[Any], ahead: int | None) -> Iterator[Any]:

@@ -8,9 +8,11 @@ import threading
 import time
 from collections.abc import Callable
 from math import inf
-from typing import Self
+from typing import Self, TypeVar
 
 from verifier.model.errors import LimitExceeded
+
+T = TypeVar("T")
 
 _POLL_SECONDS = 0.05
 
@@ -50,19 +52,25 @@ class Watchdog:
         if self._by_signal:
             signal.signal(signal.SIGVTALRM, self._previous)
 
-    def run(self, task: Callable[[], object]) -> None:
+    def run(self, task: Callable[[], T]) -> T:
         """Run the task. Past the limit, raise `LimitExceeded` from where it was interrupted."""
-        deadline = self._deadline = time.monotonic() + self.seconds
+        self.renew()
         try:
             try:
-                task()
+                result = task()
             finally:
+                deadline = self._deadline
                 self._disarm()
         except _Interrupted as interruption:
             self._disarm()
             raise self._exceeded().with_traceback(interruption.__traceback__) from None
         if time.monotonic() > deadline:  # it may have swallowed the interruption
             raise self._exceeded()
+        return result
+
+    def renew(self) -> None:
+        """The running task has made progress, so its time starts again."""
+        self._deadline = time.monotonic() + self.seconds
 
     def _exceeded(self) -> LimitExceeded:
         return LimitExceeded(f"no answer within the time limit of {self.seconds:g} s")

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from verifier.model.errors import InputError
+from verifier.runtime.user_code import error_text
 from verifier.runtime.watchdog import Watchdog
 from verifier.sweeping.problem import Problem
 from verifier.sweeping.readable import size_words
 from verifier.sweeping.reduction import Reduction
 from verifier.sweeping.side import Side
 from verifier.sweeping.snapshot import snapshot
-from verifier.sweeping.trial import Failure, Trial
+from verifier.sweeping.trial import LIMIT, Failure, Trial
 
 MOST_SHRINKING_TRIALS = 5_000
 
@@ -45,7 +46,7 @@ class Counterexample:
         place = f"at {size_words(self.size)}" if self.size else "among the instances"
         if self.found_at is not None:
             place += f" (shrunk from a random one at {size_words(self.found_at)})"
-        kind = "Undecided" if self.check == "limit" else "Counterexample"
+        kind = "Undecided" if self.check == LIMIT else "Counterexample"
         return [f"{kind} {place}: {self.reason}", *self.details]
 
     def __str__(self) -> str:
@@ -59,10 +60,16 @@ def counterexample_of(
     if not failure.undecided:
         _attempt(watchdog, trial.sides[0].solve)
     data, details = report_sides(trial, watchdog, witnesses=not failure.undecided)
+    # Not under the time limit: without its form, the instance could not be replayed.
+    try:
+        saved = pristine.to_json()
+    except Exception as error:
+        saved = {"unsaved": error_text(error)}
+        details.append(f"  the instance has no JSON form: {saved['unsaved']}")
     return Counterexample(
         dict(size),
         failure.reason,
-        pristine.to_json(),
+        saved,
         failure.check,
         failure.link,
         failure.traceback,
@@ -114,7 +121,7 @@ def shrunk(
 ) -> Counterexample:
     """Step to a smaller instance that fails the same check, until there is none."""
     smallest: tuple[Trial, Failure] | None = None
-    candidates = iter(instance.smaller())
+    candidates = _smaller(instance)
     for _ in range(MOST_SHRINKING_TRIALS):
         if (candidate := next(candidates, None)) is None:
             break
@@ -124,9 +131,15 @@ def shrunk(
             continue
         if trial.failure and trial.failure.check == found.check:
             instance, smallest = candidate, (trial, trial.failure)
-            candidates = iter(instance.smaller())
+            candidates = _smaller(instance)
     if smallest is None:
         return found
     own = {name: getattr(instance, name, None) for name in found.size}
     size = {name: n if isinstance(n, int) else found.size[name] for name, n in own.items()}
     return replace(counterexample_of(*smallest, instance, size, watchdog), found_at=found.size)
+
+
+def _smaller(instance: Problem) -> Iterator[Problem]:
+    """A fault in `smaller()` ends the shrinking, and must not lose the counterexample."""
+    with suppress(Exception):
+        yield from map(snapshot, snapshot(instance).smaller())

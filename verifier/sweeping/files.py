@@ -20,11 +20,17 @@ from verifier.formats.text import located
 from verifier.model.errors import InputError
 from verifier.sweeping.encoding import field_types
 from verifier.sweeping.problem import Problem, Sizes
-from verifier.sweeping.reading import file_field, read_instance, required_fields, saved_instance
+from verifier.sweeping.reading import (
+    STANDARD_INPUT,
+    file_field,
+    is_pipe,
+    read_instance,
+    required_fields,
+    saved_instance,
+)
 from verifier.sweeping.sizes import Size, in_order, size_ranges
 from verifier.sweeping.supply import Builder, Chunk, Part, Supply, batches, copying
 
-STANDARD_INPUT = "-"
 _NOT_INSTANCES = (".md", ".rst", ".tsv", ".py")
 _SNIFFED_BYTES = 2**16
 
@@ -66,7 +72,9 @@ class Files(Supply):
             self.notes += [
                 note for note in (f"{path}: {n}" for n in notes) if note not in self.notes
             ]
-            yield Chunk(Part(settings, "custom", "the given files"), 0, [instance], copying)
+            yield Chunk(
+                Part(settings, "custom", "the given files"), 0, [instance], copying(self.problem)
+            )
 
     def _graphs(self, path: str) -> Iterator[Chunk]:
         name, kind = file_field(self.problem)
@@ -87,7 +95,7 @@ def _from_edges(problem: type[Problem], field: str, settings: Size) -> Builder:
 
 def _is_stream(path: str) -> bool:
     """Whether it holds graph6. A pipe can be read only once, and so is taken to."""
-    if path == STANDARD_INPUT or (Path(path).exists() and not Path(path).is_file()):
+    if is_pipe(path):
         return True
     try:
         with _opened(path) as stream:

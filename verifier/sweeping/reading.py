@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from types import UnionType
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 P = TypeVar("P", bound="Problem")
 
+STANDARD_INPUT = "-"
+
 
 def _load_network(path: str) -> tuple[Network, Sequence[str]]:
     network = load(path)
@@ -47,6 +50,8 @@ def read_instance(
 
     A setting gives a field: as text, as a value, or as a function of the other fields.
     """
+    if is_pipe(path):
+        raise InputError("this is not an ordinary file; save its content to one", file=path)
     saved = saved_instance(path)
     with located(file=path), running_user_code():
         if saved is None:
@@ -57,6 +62,12 @@ def read_instance(
     return instance, notes
 
 
+def is_pipe(path: str) -> bool:
+    """Whether it can be read only once: standard input, a named pipe or a device."""
+    ordinary = os.path.isfile(path) or os.path.isdir(path)
+    return path == STANDARD_INPUT or (os.path.exists(path) and not ordinary)
+
+
 def saved_instance(path: str) -> dict[str, Any] | None:
     """The JSON form of the instance in the file, if it is that kind of file."""
     with located(file=path):
@@ -64,7 +75,7 @@ def saved_instance(path: str) -> dict[str, Any] | None:
 
 
 def _from_saved(problem: type[P], saved: dict[str, Any], settings: Mapping[str, Any]) -> P:
-    if saved["problem"] != problem.__name__:
+    if saved["problem"] not in [kind.__name__ for kind in problem.__mro__]:
         raise InputError(f"it holds a {saved['problem']}, and a {problem.__name__} is needed")
     instance = problem.from_json(saved)
     return problem(**_settled(problem, fields_of(instance), settings)) if settings else instance

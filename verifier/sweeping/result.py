@@ -138,7 +138,8 @@ class SweepResult:
         """Why finding no counterexample is not enough, if it is not."""
         met = {answer for size in self.sizes for answer in size.met}
         if self.undecided:
-            return f"{counted(len(self.undecided), 'instance')} reached a limit"
+            first, count = self.undecided[0], counted(len(self.undecided), "instance")
+            return f"{count} reached a limit ({first.reason})"
         if not met:
             return "the sweep met no instance"
         if len(met) == 1 and not self.allow_one_sided:

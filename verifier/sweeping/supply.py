@@ -72,15 +72,14 @@ def batches(items: Iterator[Any]) -> Iterator[list[Any]]:
         length = min(2 * length, LONGEST_CHUNK)
 
 
-def copying() -> Builder:
+def copying(problem: type[Problem]) -> Callable[[], Builder]:
     """The builder for codes that are instances themselves."""
-    return lambda _, instance: snapshot(instance)
+    return lambda: lambda _, instance: _checked(problem, snapshot(instance))
 
 
-def captured(problem: type[Problem], instances: Iterable[Any]) -> Iterator[Problem]:
+def captured(instances: Iterable[Any]) -> Iterator[Any]:
     """Each instance as it is now: a generator may go on to change what it has yielded."""
-    for instance in instances:
-        yield snapshot(_checked(problem, instance))
+    yield from map(snapshot, instances)
 
 
 def _checked(problem: type[Problem], instance: Any) -> Problem:
@@ -145,7 +144,7 @@ class Families(Supply):
                 yield from self._cut(part, _all_codes(listing, size), builder)
             else:
                 part = Part(size, "custom", "the problem's own family")
-                yield from self._cut(part, captured(self.recipe.problem, listing), copying)
+                yield from self._cut(part, captured(listing), copying(self.recipe.problem))
 
     def _cut(
         self, part: Part, codes: Iterator[Any], builder: Callable[[], Builder]
@@ -191,7 +190,7 @@ class Given(Supply):
 
     def chunks(self) -> Iterator[Chunk]:
         part, start = Part({}, "custom", "the given instances"), 0
-        remaining = batches(captured(self.problem, self.instances))
+        remaining = batches(captured(self.instances))
         while batch := next_from_user(remaining):
-            yield Chunk(part, start, batch, copying)
+            yield Chunk(part, start, batch, copying(self.problem))
             start += len(batch)

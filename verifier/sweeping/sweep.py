@@ -71,7 +71,7 @@ def sweep(
             ("scheduler", scheduler),
         ):
             _one_of(symbolic=True, **{name: other or None})
-        found = sweep_symbolically(reduction, in_order(ranges_of(reduction, chosen)))
+        found = sweep_symbolically(reduction, in_order(ranges_of(reduction, chosen)), timeout)
     else:
         reduction = reduction.only() if answers_only else reduction
         if instances is None:

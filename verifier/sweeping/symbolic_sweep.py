@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
+from verifier.model.errors import LimitExceeded
 from verifier.runtime.progress import progress
 from verifier.runtime.user_code import running_user_code
 from verifier.runtime.watchdog import Watchdog
@@ -14,17 +16,28 @@ from verifier.sweeping.result import SizeResult, SweepResult
 from verifier.sweeping.sizes import Size
 from verifier.sweeping.snapshot import snapshot
 from verifier.sweeping.symbolic import check_symbolically
-from verifier.sweeping.trial import Failure, Trial
+from verifier.sweeping.trial import LIMIT, Failure, Trial
 
 _CHECKED = ("answer", "identity")
 _SCOPE = "every labelled graph, symbolically,"
 
 
-def sweep_symbolically(reduction: Reduction[Any, Any], sizes: list[Size]) -> SweepResult:
+def sweep_symbolically(
+    reduction: Reduction[Any, Any], sizes: list[Size], timeout: float | None
+) -> SweepResult:
+    """Stops at the first size that fails or reaches a limit, and keeps those before it."""
     covered: list[SizeResult] = []
-    with progress(reduction.name, len(sizes), "sizes") as shown, running_user_code():
+    with (
+        progress(reduction.name, len(sizes), "sizes") as shown,
+        running_user_code(),
+        Watchdog(timeout) as watchdog,
+    ):
         for size in sizes:
-            found = check_symbolically(reduction, size)
+            try:
+                found = watchdog.run(partial(check_symbolically, reduction, size))
+            except LimitExceeded as error:
+                limited = Counterexample(size, str(error), {}, LIMIT)
+                return SweepResult(reduction.name, _CHECKED, tuple(covered), None, (limited,))
             if found.counterexample is not None:
                 refutation = _explained(reduction, found.counterexample, size, str(found.reason))
                 return SweepResult(reduction.name, _CHECKED, tuple(covered), refutation)

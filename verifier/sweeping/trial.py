@@ -17,6 +17,7 @@ from verifier.sweeping.reduction import Reduction
 from verifier.sweeping.side import Side
 from verifier.sweeping.snapshot import snapshot
 
+LIMIT = "limit reached"
 # The steps that run only the source's own code. An error there says nothing about the reduction.
 _VALIDATING_SOURCE = "validating the source"
 _SOLVING_SOURCE = "solving the source"
@@ -24,7 +25,7 @@ _SOLVING_SOURCE = "solving the source"
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a trial did not pass. `check` is "limit" when it was undecided, and did not fail."""
+    """Why a trial did not pass. `check` is `LIMIT` when it was undecided, and did not fail."""
 
     check: str
     reason: str
@@ -33,7 +34,7 @@ class Failure:
 
     @property
     def undecided(self) -> bool:
-        return self.check == "limit"
+        return self.check == LIMIT
 
 
 class _CheckFailed(Exception):
@@ -82,7 +83,7 @@ class Trial:
         except _CheckFailed as failed:
             self._fail(*failed.args)
         except (LimitExceeded, MemoryError) as error:
-            self._fail("limit", f"{self._step}: {str(error) or 'out of memory'}", error)
+            self._fail(LIMIT, f"{self._step}: {str(error) or 'out of memory'}", error)
         except (Exception, SystemExit) as error:
             if isinstance(error, _Misdeclared | ImportError) or self._step in (
                 _VALIDATING_SOURCE,
