@@ -21,7 +21,7 @@ QUICK = Effort("quick")
         (slides.monotone_2sat, "checked", "7/16"),
         (slides.majority, "checked", "1/2, 1/2, 15/32, 27/64"),
         (slides.park, "checked", "3/8, 1/4, 1/8"),
-        (slides.hardness, "assumed", "cited"),
+        (slides.hardness, "assumed", "asymptotic"),
         (blog.table, "proved", "21/40, 151/415, 77/100, 27/35"),
         (blog.independence, "proved", "27/35 against 331/430, and the total variation is 1/1000"),
         (blog.chain_rule, "checked", "all 81 distributions"),
@@ -29,7 +29,7 @@ QUICK = Effort("quick")
         (planted.calibration, "checked", "3 to 4 vertices"),
         (planted.degree, "proved", "5/2"),
         (planted.pseudo, "checked", "the least value is -2"),
-        (planted.sos, "assumed", "cited"),
+        (planted.sos, "assumed", "asymptotic"),
     ],
     ids=lambda value: getattr(value, "id", ""),
 )

@@ -50,7 +50,7 @@ def _rounds_to(value: Fraction, printed: str) -> bool:
 
 def _refuted(reason: str, network: Network, **question: Any) -> Finding:
     instance = {"network": network_to_json(network), **question}
-    return Finding("refuted", "the instance shown", counterexample=Counterexample(reason, instance))
+    return Finding("refuted", "The instance shown", counterexample=Counterexample(reason, instance))
 
 
 @claim(
@@ -69,7 +69,7 @@ def table(_: Effort) -> Finding:
         if not _rounds_to(value, printed):
             reason = f"The probability is {decimal_text(value)}, and the text has {printed}."
             return _refuted(reason, network, query={"H": 1}, given=given)
-    return Finding("proved", f"the four exact values: {', '.join(map(fraction_text, values))}")
+    return Finding("proved", f"The four exact values: {', '.join(map(fraction_text, values))}")
 
 
 @claim(
@@ -87,7 +87,7 @@ def independence(_: Effort) -> Finding:
         if not _rounds_to(value := weight(fitted.network, cell), printed):
             reason = f"The factorisation has {decimal_text(value)} where the table has {printed}."
             return _refuted(reason, fitted.network, query=cell)
-    scope = "all 8 cells of its factorisation along G <- P -> H round to the printed ones"
+    scope = "All 8 cells of its factorisation along G <- P -> H round to the printed ones"
     if fitted.distance:
         by_guns = [probability(party_network(), {"H": 1}, {"P": 1, "G": g}) for g in (0, 1)]
         scope += (
@@ -119,7 +119,7 @@ def chain_rule(effort: Effort) -> Finding:
                     return _refuted(reason, network, query=cell)
     return Finding(
         "checked",
-        f"all {tables:,} distributions in multiples of 1/{parts}, zeros included, "
+        f"All {tables:,} distributions in multiples of 1/{parts}, zeros included, "
         "on three binary and on two ternary variables",
     )
 
@@ -149,10 +149,10 @@ def separation(effort: Effort) -> Finding:
                 return _refuted("x and y are separated, yet dependent.", networks[0], **question)
             connected_in_vain = not result.separated and result.independent
             if connected_in_vain and all(check_independence(n, **question) for n in networks[1:]):
-                return Finding("undecided", f"no tables tried make {result.trail} a dependence")
+                return Finding("undecided", f"No tables tried make {result.trail} a dependence")
     return Finding(
         "checked",
-        f"every pair and every given set in every DAG with up to {largest} vertices, up to "
+        f"Every pair and every given set in every DAG with up to {largest} vertices, up to "
         "isomorphism, with binary variables and seeded tables; Yes means separated",
         yes=separated[True],
         no=separated[False],

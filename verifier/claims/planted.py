@@ -43,7 +43,7 @@ class _Model(NamedTuple):
 
     def refuted(self, reason: str, **instance: Any) -> Finding:
         found = Counterexample(reason, self._asdict() | instance, self._asdict())
-        return Finding("refuted", "the instance shown", counterexample=found)
+        return Finding("refuted", "The instance shown", counterexample=found)
 
 
 # All sets of one size are alike under relabelling, so these stand for every S of degree up to 2.
@@ -53,7 +53,7 @@ _SETS = ((), (0,), (0, 1))
 def _models(effort: Effort) -> tuple[list[_Model], str]:
     largest = effort.pick(4, 5, 5)
     models = [_Model(n, k) for n in range(3, largest + 1) for k in range(2, n)]
-    scope = f"all graphs with 3 to {largest} vertices and 2 <= k < n"
+    scope = f"All graphs with 3 to {largest} vertices and 2 <= k < n"
     if effort.depth == "deep":
         return [*models, _Model(6, 3)], f"{scope}, and with 6 vertices and k = 3"
     return models, scope
@@ -113,7 +113,7 @@ def degree(_: Effort) -> Finding:
         return model.refuted(f"The mean degree is {derived}; over all graphs, {describe(mean)}.")
     return Finding(
         "proved",
-        "all n and k, by linearity of expectation over k - 1 pairs inside the clique and n - k "
+        "All n and k, by linearity of expectation over k - 1 pairs inside the clique and n - k "
         f"that leave it; summing over all graphs with n = 4, k = 3 gives {fraction_text(mean)} too",
     )
 
@@ -150,7 +150,7 @@ def pseudo(effort: Effort) -> Finding:
                         reason = f"A moment is {describe(found)}, not {describe(expected)}."
                         return model.refuted(reason, vertices=vertices, tau=tau, test=sorted(test))
     if least >= 0:
-        return Finding("undecided", f"no negative value on {scope}")
+        return Finding("undecided", f"{scope}, but no value is negative")
     return Finding(
         "checked",
         f"{scope}, every character as a test, |S| <= 2 <= tau <= n; "
@@ -178,5 +178,5 @@ sos = assumed(
     "planted.sos",
     "Planted clique",
     "Sum of squares of low degree cannot find a planted clique much smaller than the root of n.",
-    "an asymptotic lower bound, cited from Barak, Hopkins, Kelner, Kothari, Moitra and Potechin",
+    "An asymptotic lower bound, cited from Barak, Hopkins, Kelner, Kothari, Moitra and Potechin",
 )

@@ -53,7 +53,7 @@ def monotone_2sat(effort: Effort) -> Finding:
     example = monotone_2sat_to_inference(MajorityMonotone2Sat(MONOTONE_EXAMPLE)).value()
     return finding_of(
         *results,
-        scope=f"both forms, on the formula of every labelled graph with up to {largest - 1} "
+        scope=f"Both forms, on the formula of every labelled graph with up to {largest - 1} "
         f"vertices and of every class with up to {largest}; the example gives "
         f"{fraction_text(example)}",
     )
@@ -91,11 +91,11 @@ def majority(effort: Effort) -> Finding:
                 f"{'one' if blocked else 'none'} of {', '.join(OBSTACLES)}."
             )
             found = Counterexample(reason, x.to_json(), {"n": len(graph)})
-            return Finding("refuted", "the instance shown", counterexample=found)
+            return Finding("refuted", "The instance shown", counterexample=found)
     shares = (MajorityMonotone2Sat.of_graph(obstacle).value() for obstacle in obstacles)
     return Finding(
         "checked",
-        f"every graph with up to {largest} vertices, up to isomorphism; each No contains one of "
+        f"Every graph with up to {largest} vertices, up to isomorphism; each No contains one of "
         f"{', '.join(OBSTACLES)}, whose shares are {', '.join(map(fraction_text, shares))}",
         yes=answers[True],
         no=answers[False] - len(obstacles),
@@ -115,7 +115,7 @@ def _contains(graph: nx.Graph[int], part: nx.Graph[int]) -> bool:
     formulas=(r"\max_{x_1, \ldots, x_k} \Pr(x_1, \ldots, x_k, V_\varphi) > 2^{-(k+1)}",),
 )
 def park(effort: Effort) -> Finding:
-    n, gates, clauses = effort.pick((2, 2, 1), (3, 2, 2), (4, 3, 2))
+    n, gates, clauses = effort.pick((2, 2, 2), (3, 2, 2), (4, 3, 2))
 
     def in_clauses(n: int, k: int) -> Iterable[EMajSat]:
         return cnfs(n, clauses).map(lambda cnf: EMajSat(cnf.circuit(), k)) if k <= n else ()
@@ -125,7 +125,7 @@ def park(effort: Effort) -> Finding:
     return finding_of(
         audit_sweep(emajsat_to_map, effort, gates=gates, **sizes),
         audit_sweep(emajsat_to_map, effort, family=in_clauses, **sizes),
-        scope=f"every circuit of up to {gates} gates and every 3-CNF of up to {clauses} clauses, "
+        scope=f"Every circuit of up to {gates} gates and every 3-CNF of up to {clauses} clauses, "
         f"on up to {n} variables and for every k; the example's maxima are "
         f"{', '.join(map(fraction_text, maxima))} for k = 1, 2, 3",
     )
@@ -136,5 +136,5 @@ hardness = assumed(
     "Slides",
     "Threshold Inference is PP-complete, Threshold MAP is NP^PP-hard, and unless SAT has "
     "subexponential algorithms exact inference takes time nearly exponential in the treewidth.",
-    "cited or asymptotic; slide 14's problem is not assumed hard, and is slides.majority",
+    "Cited or asymptotic; for slide 14 see slides.majority",
 )
