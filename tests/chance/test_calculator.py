@@ -8,6 +8,8 @@ import sympy
 
 from verifier import InputError, LimitExceeded, acceptance, distribution, prove_acceptance
 from verifier.chance.calculator import branching_tree
+from verifier.chance.exploring import Explorer
+from verifier.runtime.limits import Deadline
 
 HALF = Fraction(1, 2)
 p, q = sympy.symbols("p q")
@@ -102,12 +104,13 @@ def test_a_procedure_that_does_not_stop(procedure):
 
 def test_a_loop_without_choices_is_interrupted():
     with pytest.raises(LimitExceeded, match="does not stop"):
-        branching_tree(spinning, {}, timeout=1)
+        branching_tree(spinning, {}, timeout=0.3)
 
 
 def test_too_many_paths_point_to_repeat():
     with pytest.raises(LimitExceeded, match=r"chance\.repeat"):
-        branching_tree(lambda chance: sum(chance.flip(HALF) for _ in range(200)), {}, timeout=0.3)
+        explorer = Explorer(Deadline(0.1), recheck=False)
+        explorer.explore(lambda: sum(explorer.flip(HALF) for _ in range(200)))
 
 
 calls = itertools.count()

@@ -23,14 +23,12 @@ from verifier.chance.exploring import Explorer
 from verifier.chance.parameters import arguments_for
 from verifier.chance.source import Chance, Procedure
 from verifier.chance.tree import Leaf, Probability, Tree
-from verifier.chance.watching import forbidding_the_random_module, interrupting_stalls
+from verifier.chance.watching import watched_tree
 from verifier.chance.weights import exact, simplest
-from verifier.model.errors import InputError, LimitExceeded
+from verifier.model.errors import InputError
 from verifier.runtime.limits import Deadline
 
 DEFAULT_SECONDS = 30.0
-# The share of the time limit that a single run may take.
-_STALL_SHARE = 0.1
 
 
 def acceptance(procedure: Procedure, /, **values: object) -> Any:
@@ -51,15 +49,7 @@ def branching_tree(
     procedure: Procedure, values: Mapping[str, object], timeout: float = DEFAULT_SECONDS
 ) -> Tree:
     """Every path of a user's procedure, which is watched for the ways it can fail to be one."""
-    arguments = arguments_for(procedure, values)
-    explorer = Explorer(Deadline(timeout), recheck=True)
-    try:
-        with interrupting_stalls(explorer, timeout * _STALL_SHARE), forbidding_the_random_module():
-            return explorer.explore(partial(procedure, explorer, **arguments))
-    except RecursionError:
-        raise LimitExceeded(
-            "the procedure does not stop within Python's limit on recursion"
-        ) from None
+    return watched_tree(partial(procedure, **arguments_for(procedure, values)), timeout)
 
 
 def trusted_tree(procedure: Callable[[Chance], Hashable]) -> Tree:

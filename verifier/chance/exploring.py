@@ -23,7 +23,7 @@ from verifier.runtime.limits import Deadline
 T = TypeVar("T", bound=Hashable)
 
 MAX_CHOICES_IN_A_RUN = 1_000
-# So many paths are run twice, and a small tree's more often, to expose a hidden source of chance.
+# So many paths are run twice, and the first more often, to expose a hidden source of chance.
 RECHECKED_PATHS = 1_000
 RECHECKS_OF_A_FIRST_PATH = 20
 
@@ -46,8 +46,10 @@ class _Choice:
 class Explorer(Chance):
     """The source of chance that takes every choice in every way."""
 
-    def __init__(self, deadline: Deadline, recheck: bool) -> None:
-        self.progress = 0
+    def __init__(
+        self, deadline: Deadline, recheck: bool, on_progress: Callable[[], None] = lambda: None
+    ) -> None:
+        self._on_progress = on_progress
         self._deadline = deadline
         self._rechecks_left = RECHECKED_PATHS if recheck else 0
         self._path: list[_Choice] = []
@@ -60,7 +62,7 @@ class Explorer(Chance):
         path: list[_Choice] = []
         self._path = path
         builder = TreeBuilder()
-        rechecks = RECHECKS_OF_A_FIRST_PATH if not self.progress else 1
+        rechecks = RECHECKS_OF_A_FIRST_PATH if self._rechecks_left == RECHECKED_PATHS else 1
         try:
             while True:
                 node = builder.leaf(self._follow_path(run, rechecks))
@@ -92,7 +94,7 @@ class Explorer(Chance):
         return _mergeable(outcome)
 
     def _advance(self) -> None:
-        self.progress += 1
+        self._on_progress()
         if self._deadline.passed:
             raise LimitExceeded(
                 f"the procedure has too many paths to follow in {self._deadline.seconds:g} s; "

@@ -3,42 +3,47 @@
 from __future__ import annotations
 
 import random
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from functools import partial
 
 from verifier.chance.exploring import NOT_A_FUNCTION, Explorer
+from verifier.chance.source import Chance
+from verifier.chance.tree import Tree
 from verifier.model.errors import InputError, LimitExceeded
+from verifier.runtime.limits import Deadline
+from verifier.runtime.watchdog import Watchdog
+
+# The share of the time limit that a single run may take.
+_SHARE_OF_ONE_RUN = 1 / 3
 
 
-@contextmanager
-def interrupting_stalls(explorer: Explorer, seconds: float) -> Iterator[None]:
-    """Stop a single run that computes for so long. Only Unix's main thread can be interrupted."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-    seen = -1
-
-    def look(*_: object) -> None:
-        nonlocal seen
-        if explorer.progress == seen:
-            raise LimitExceeded(f"the procedure does not stop: one run took over {seconds:g} s")
-        seen = explorer.progress
-
-    handler = signal.signal(signal.SIGVTALRM, look)
-    timer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+def watched_tree(procedure: Callable[[Chance], Hashable], timeout: float) -> Tree:
+    """Every path of a procedure that may not stop, or may have another source of chance."""
+    watchdog = Watchdog(timeout * _SHARE_OF_ONE_RUN)
+    explorer = Explorer(Deadline(timeout), recheck=True, on_progress=watchdog.renew)
+    generator_before = random.getstate()
     try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
-        signal.signal(signal.SIGVTALRM, handler)
-
-
-@contextmanager
-def forbidding_the_random_module() -> Iterator[None]:
-    """Running paths twice would miss a draw that rarely matters, so look at the generator."""
-    before = random.getstate()
-    yield
-    if random.getstate() != before:
+        with watchdog:
+            found = watchdog.run(partial(_tree_or_limit, explorer, procedure))
+    except LimitExceeded:
+        raise LimitExceeded(
+            f"the procedure does not stop: one run took over {watchdog.seconds:.3g} s"
+        ) from None
+    if isinstance(found, LimitExceeded):
+        raise found
+    # Running paths twice would miss a draw that rarely matters.
+    if random.getstate() != generator_before:
         raise InputError(NOT_A_FUNCTION.format("it draws from the module `random`"))
+    return found
+
+
+def _tree_or_limit(
+    explorer: Explorer, procedure: Callable[[Chance], Hashable]
+) -> Tree | LimitExceeded:
+    """A limit is returned, so that it is not taken for the watchdog's."""
+    try:
+        return explorer.explore(partial(procedure, explorer))
+    except LimitExceeded as limit:
+        return limit
+    except RecursionError:
+        return LimitExceeded("the procedure does not stop within Python's limit on recursion")
