@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from verifier.certify.document import Certificate, NotCertifiable, bundle, certificate_of
-from verifier.certify.networks import assignment_from, event_data, network_data
-from verifier.inference import elimination_order, explain, joint_weight, marginals, weight
+from verifier.certify.networks import event_data, network_data
+from verifier.certify.plans import plan_data
+from verifier.inference import explain, joint_weight, marginals, weight
 from verifier.inference.event import Assignment
 from verifier.model.network import Network
 from verifier.model.rational import fraction_text, rational
@@ -43,7 +44,7 @@ def _inference(
 ) -> Certificate:
     asked, observed = event_data(network, query), event_data(network, given)
     both = asked | {v: [s for s in own if s in asked.get(v, own)] for v, own in observed.items()}
-    plans = {"joint": _plan(network, both), "evidence": _plan(network, observed)}
+    plans = {"joint": plan_data(network, both), "evidence": plan_data(network, observed)}
     question = {"query": asked, "given": observed}
     joint, evidence = joint_weight(network, query, given), weight(network, given)
     claim: dict[str, Any] = {"joint": _text(joint), "evidence": _text(evidence)}
@@ -71,16 +72,12 @@ def explanation_certificate(
         "probability": fraction_text(best.probability),
         "unique": best.unique,
     }
-    plans = {"maximum": _plan(network, observed, chosen), "evidence": _plan(network, observed)}
+    plans = {
+        "maximum": plan_data(network, observed, chosen),
+        "evidence": plan_data(network, observed),
+    }
     data = network_data(network)
     return certificate_of("explanation", claim=claim, given=observed, plans=plans, network=data)
-
-
-def _plan(network: Network, event: dict[str, list[str]], last: Collection[str] = ()) -> Any:
-    order = elimination_order(network, assignment_from(event), last)
-    planned = set(order)
-    fixed = [name for name in network.names if name not in planned]
-    return {"order": fixed + order, "conditioned": []}
 
 
 def _text(value: Any) -> str:

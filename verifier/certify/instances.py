@@ -88,7 +88,7 @@ def _graph_data(x: Clique | ChainedClique, _: SymbolText) -> Data:
 
 def _graph(data: Data, pairs: Callable[[], Any]) -> Any:
     if data["edges"] is None:
-        return GenericGraph(range(data["n"]), map(sorted, pairs()))
+        return GenericGraph(range(data["n"]), ((min(pair), max(pair)) for pair in pairs()))
     return graph_on(data["n"], list(map(tuple, data["edges"])))
 
 

@@ -48,7 +48,9 @@ def proof_certificate(
     if point is None:
         raise NotCertifiable("the statement is undecided, so there is nothing to certify")
     expanded = _expanded(result.statement.conclusions), _expanded(result.statement.region)
-    wordings = [] if statement is None else [(_respelt([statement]), _respelt(where), {})]
+    wordings: list[Any] = (
+        [] if statement is None else [(_respelt([statement]), _respelt(where), {})]
+    )
     return _certificate([*wordings, (*expanded, {})], None, point, proved=bool(result))
 
 
@@ -113,7 +115,7 @@ def _certificate(wordings: Sequence[Any], tree: Any, point: Point, proved: bool)
         if len(wordings) == 1:
             raise
         return _certificate(wordings[1:], tree, point, proved)
-    relations = stated.region + stated.premises + stated.conclusions
+    relations: list[Any] = stated.region + stated.premises + stated.conclusions
     formulas = [*stated.reader.divisors, *(formula for formula, _ in relations)]
     symbols = sorted({name for formula in formulas for term in formula.terms for name in term})
     likely = [*stated.reader.divisors, *(f for f, sign in relations if sign in ("=", "!="))]

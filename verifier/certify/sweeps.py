@@ -135,7 +135,7 @@ def _answer(x: Problem, source: Data) -> bool | None:
 
 
 def _relations(reduction: Reduction[Any, Any]) -> list[str]:
-    """What the checker knows about a built-in reduction. Of any other, only answers are compared."""
+    """What the checker knows of a built-in reduction. Of any other, only answers are compared."""
     if not any(built_in(name).function is reduction.function for name in BUILT_IN):
         return []
     pair = f"{form_of(reduction.source).name} to {form_of(reduction.target).name}"

@@ -117,7 +117,9 @@ def _breadth_first(graph: Graph, part: set[int]) -> list[int]:
 def graph_mismatch(fact: Certificate, source: Source) -> str | None:
     embedded, own = _by_name(fact["graph"]), _by_name(graph_data(source))
     odd = min(embedded ^ own, default=None)
-    return odd and f"only {'the file' if odd in own else 'the certificate'} has {' '.join(odd)}"
+    if odd is None:
+        return None
+    return f"only {'the file' if odd in own else 'the certificate'} has {' '.join(odd)}"
 
 
 def _by_name(data: dict[str, Any]) -> set[tuple[str, ...]]:

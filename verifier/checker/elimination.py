@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from math import lcm, prod
 from operator import itemgetter
@@ -12,6 +13,7 @@ from .guards import MAX_TABLE_BYTES, UNDECIDED, require, spend
 from .networks import Event, Key, Network, Table
 
 Factor = tuple[Key, dict[Key, Any]]  # a scope, and the weights that are not zero
+UNIT: Factor = ((), {(): 1})
 
 
 def weight(network: Network, event: Event, order: Iterable[int], conditioned: Key = ()) -> Any:
@@ -76,22 +78,16 @@ def eliminate(factors: list[Factor], order: Sequence[int]) -> list[Factor]:
         file(factor)
     for position, variable in enumerate(order):
         if bucket := sorted(buckets.pop(position, []), key=lambda factor: len(factor[1])):
-            joined: Factor = ((), {(): 1})
-            for factor in bucket:
-                joined = _join(factor, joined, variable if factor is bucket[-1] else None)
-            file(joined)
+            file(_join(reduce(_join, bucket[:-1], UNIT), bucket[-1], variable))
     return buckets[-1]
 
 
 def scalar(factors: list[Factor]) -> Any:
     """The product of factors that have no variable left."""
-    joined: Factor = ((), {(): 1})
-    for factor in factors:
-        joined = _join(factor, joined, None)
-    return joined[1].get((), 0)
+    return reduce(_join, factors, UNIT)[1].get((), 0)
 
 
-def _join(left: Factor, right: Factor, summed: int | None) -> Factor:
+def _join(right: Factor, left: Factor, summed: int | None = None) -> Factor:
     """The product of two factors, with one variable of the left summed out."""
     shared = tuple(v for v in left[0] if v in right[0])
     head = tuple(v for v in left[0] if v != summed)

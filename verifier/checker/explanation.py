@@ -5,14 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from .elimination import eliminate, restricted, scalar, weight
-from .guards import Fact, require, same, shown
+from .guards import Fact, plainly, require, same, shown
 from .inference import ANY_NETWORK, both, described, follow_plans, read_plan
 from .networks import Event, Key, Network, read_network
 from .polynomials import plain_polynomial, polynomial
 from .reading import fields, look_up, rational, typed
 
 
-@dataclass(frozen=True)
+@dataclass(order=True)
 class Best:
     """A greatest weight and whether several choices attain it. Adding takes the greater."""
 
@@ -24,9 +24,7 @@ class Best:
 
     def __add__(self, other: Any) -> "Best":
         other = other or Best(0)
-        if self.value == other.value:
-            return Best(self.value, True)
-        return self if self.value > other.value else other
+        return Best(self.value, True) if self.value == other.value else max(self, other)
 
     def __mul__(self, other: Any) -> "Best":
         return self if other == 1 else Best(self.value * other.value, self.tied or other.tied)
@@ -57,8 +55,8 @@ def check_explanation(data: Any) -> Fact:
     posterior = best / weight(network, network.event(given), *summing)
     same("Pr(h, e) and Pr(h | e)", [best, posterior], [rational(text) for text in claimed])
     same("there is no tie", alone, unique)
-    text = f"{described(network)}, with e = {given}: h = {assignment} is {'the' if alone else 'a'}"
-    text += f" best assignment to its variables; Pr(h, e) = {shown(best)}"
+    text = f"{described(network)}, with e = {plainly(given)}: h = {plainly(assignment)} is"
+    text += f" {'the only' if alone else 'a'} best choice for those; Pr(h, e) = {shown(best)}"
     return Fact(f"{text}, Pr(h | e) = {shown(posterior)}", (ANY_NETWORK,))
 
 

@@ -46,7 +46,7 @@ def machines(branching: int, length: int, steps: int, cells: int) -> Iterator[An
     """Two working states and one symbol, or the reverse. No bound on the cells is written 0."""
     spend(8**branching)
     for states, symbols in (("q0", "q1"), "_"), (("q0",), "_1"):
-        menus = []
+        menus: Any = []
         for (state, read), move in zip(product(states, symbols), "LR", strict=True):
             effects = [*product(states, symbols, "LSR"), ("acc", read, move)]
             menu, counts = [[state, read, *effect] for effect in effects], range(branching + 1)
@@ -74,7 +74,5 @@ def circuits(n: int, k: int, gates: int) -> Iterator[Any]:
                 yield {"n": n, "k": k, "gates": chosen, "threshold": "1/2"}
 
 
-FAMILIES: dict[str, Any] = {
-    family.__name__: family
-    for family in (graphs, coloured_graphs, two_variables, machines, monotone_formulas, circuits)
-}
+GENERATORS = (graphs, coloured_graphs, two_variables, machines, monotone_formulas, circuits)
+FAMILIES: dict[str, Any] = {generator.__name__: generator for generator in GENERATORS}

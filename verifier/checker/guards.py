@@ -38,6 +38,10 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:12]}...{text[-12:]} (about {top / bottom:.5e})"
 
 
+def plainly(assignment: dict[str, Any]) -> str:
+    return str(assignment).replace("': ", " = ").replace("'", "")
+
+
 def require(holds: object, rule: str, expected: object, found: object, code: int = INVALID) -> None:
     """Every guard comes here. `expected` may be a phrase."""
     if not holds:

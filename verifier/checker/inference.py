@@ -3,7 +3,7 @@
 from typing import Any
 
 from .elimination import weight
-from .guards import Fact, require, same, shown, step
+from .guards import Fact, plainly, require, same, shown, step
 from .networks import Event, Key, Network, read_network
 from .reading import fields, look_up, numbered, rational
 
@@ -33,8 +33,8 @@ def follow_plans(network: Network, query: Any, given: Any, plans: Any) -> tuple[
         joint = weight(network, both(network, query, given), *read_plan(network, joint_plan))
     with step("plan for Pr(e)"):
         evidence = weight(network, network.event(given), *read_plan(network, evidence_plan))
-    text = f"{described(network)}, with h = {query} and e = {given}: Pr(h, e) = {shown(joint)}"
-    return joint, evidence, f"{text}, Pr(e) = {shown(evidence)}"
+    text = f"{described(network)}, with h = {plainly(query)} and e = {plainly(given)}:"
+    return joint, evidence, f"{text} Pr(h, e) = {shown(joint)}, Pr(e) = {shown(evidence)}"
 
 
 def both(network: Network, query: Any, given: Any) -> Event:

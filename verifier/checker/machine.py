@@ -7,8 +7,6 @@ from typing import Any
 from .guards import MAX_STEPS, Fact, same, shown, spend
 from .reading import below, fields, look_up, rational, sized, typed
 
-SHIFTS = {"L": -1, "S": 0, "R": 1}
-
 
 def acceptance(run: Any) -> Fraction:
     """A step is uniform over the transitions listed. Having none, or leaving the tape, rejects."""
@@ -18,7 +16,7 @@ def acceptance(run: Any) -> Fraction:
     choices = defaultdict(list)
     for transition in typed(transitions, list):
         state, read, target, written, move = (typed(name, str) for name in sized(transition, 5))
-        choices[state, read].append((target, written, look_up(move, SHIFTS)))
+        choices[state, read].append((target, written, look_up(move, {"L": -1, "S": 0, "R": 1})))
     length = MAX_STEPS if cells is None else below(typed(cells, int) - 1, MAX_STEPS) + 1
     accepted = Fraction(start == accept)
     running = {} if accepted else {(start, 0, (*tape, blank)): Fraction(1)}

@@ -32,10 +32,8 @@ class Network(NamedTuple):
     bayesian: bool
 
     def event(self, data: Any) -> Event:
-        variables = {
-            look_up(name, self.names): states for name, states in typed(data, dict).items()
-        }
-        return {v: {look_up(s, self.states[v]) for s in numbered(variables[v])} for v in variables}
+        named = {look_up(name, self.names): states for name, states in typed(data, dict).items()}
+        return {v: {look_up(s, self.states[v]) for s in numbered(own)} for v, own in named.items()}
 
 
 def read_network(data: Any, entry: Callable[[Any], Any] = rational) -> Network:
@@ -69,7 +67,7 @@ def read_network(data: Any, entry: Callable[[Any], Any] = rational) -> Network:
 
 
 def _table(network: Network, names: list[str], rows: Any, default: Any, read_row: Any) -> Table:
-    def row(data: Any) -> Row:
+    def row(data: Any) -> Any:
         if set(map(type, sized(data, width))) - {str}:
             typed(next(text for text in data if type(text) is not str), str)
         return read_row(*data)

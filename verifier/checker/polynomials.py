@@ -10,19 +10,17 @@ from typing import Any
 from .guards import MALFORMED, require, shown, spend
 from .reading import look_up, rational, typed
 
-Monomial = tuple[str, ...]  # sorted, with each symbol as often as its power
 TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|\w+|[<>!]=|\S")
 OPPOSITE = {"<": ">=", "<=": ">", "=": "!=", "!=": "=", ">=": "<", ">": "<="}
 
 
 class Polynomial:
-    """A sum of terms. Inside a network it stands where an integer would, with denominator 1."""
+    """Coefficients by monomial: the sorted symbols, with repeats. It can stand for an integer."""
 
-    denominator = 1
-    numerator = property(lambda self: self)
+    numerator, denominator = property(lambda self: self), 1
 
-    def __init__(self, terms: Iterable[tuple[Monomial, Any]] = ()) -> None:
-        sums: dict[Monomial, Any] = {}
+    def __init__(self, terms: Iterable[tuple[tuple[str, ...], Any]] = ()) -> None:
+        sums: dict[tuple[str, ...], Any] = {}
         for monomial, value in terms:
             sums[monomial] = sums[monomial] + value if monomial in sums else value
         self.terms = {monomial: value for monomial, value in sums.items() if value}
@@ -74,6 +72,7 @@ class Reader:
 
     def cleared(self, formula: Polynomial) -> tuple[Polynomial, Polynomial]:
         """The formula as a numerator and a product of divisors."""
+        spend(len(self.divisors) * (20 + len(formula.terms)))
         denominator = polynomial(1)
         for index, divisor in enumerate(self.divisors):
             name, by_power = f"/{index}", defaultdict(list)
@@ -123,16 +122,13 @@ class Reader:
         return result
 
     def _power(self) -> Polynomial:
-        if self._take("-"):
-            return -1 * self._power()
-        base = self._atom()
+        base = -1 * self._power() if self._take("-") else self._atom()
         if not self._take("^"):
             return base
-        count = self._power().constant()
+        count: Any = self._power().constant()
         whole = count is not None and count.denominator == 1 and abs(count) <= 10_000
         require(whole, "an exponent is a whole number", "-10000 to 10000", count, MALFORMED)
-        times = int(count or 0)
-        return prod([self._inverse(base) if times < 0 else base] * abs(times), start=polynomial(1))
+        return polynomial(prod([self._inverse(base) if count < 0 else base] * int(abs(count))))
 
     def _atom(self) -> Polynomial:
         if self._tokens[-1].isidentifier():

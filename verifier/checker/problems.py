@@ -16,7 +16,6 @@ from .networks import read_network
 from .polynomials import Polynomial, polynomial, symbol
 from .reading import below, distinct, fields, look_up, numbered, rational, sized, typed
 
-Edge = Callable[[int, int], Any]
 GATES: dict[str, Any] = {"and": all, "or": any, "not": lambda inputs: not any(inputs)}
 
 
@@ -24,7 +23,7 @@ class Solved(SimpleNamespace):
     """An instance's fields, and a `value`: a count or a probability. It is Yes above `bound`."""
 
 
-def adjacency(data: Any) -> Edge:
+def adjacency(data: Any) -> Callable[[int, int], Any]:
     """1 for an edge u < v and otherwise 0. Without a list of edges, an indeterminate for each."""
     count = below(data["n"], 100_000)
     if data["edges"] is None:
@@ -40,7 +39,7 @@ def chained_pairs(layers: int, colours: int) -> list[list[int]]:
     return [list(range(max(i // colours - 1, 0) * colours, i)) for i in range(layers * colours)]
 
 
-def _choices(classes: Sequence[Sequence[int]], earlier: Sequence[Sequence[int]], edge: Edge) -> Any:
+def _choices(classes: Sequence[Sequence[int]], earlier: Sequence[Sequence[int]], edge: Any) -> Any:
     """The number of ways to take a vertex of each class, joined to those of the earlier ones."""
     partial: list[tuple[tuple[int, ...], Any]] = [((), 1)]
     for vertices, others in zip(classes, earlier, strict=True):
@@ -87,8 +86,7 @@ def explanation(data: Any) -> Solved:
 
 
 def machine(data: Any) -> Solved:
-    value = acceptance(data)
-    return Solved(**data, value=value, bound=Fraction(1, 2), space=data["cells"] or data["steps"])
+    return Solved(value=acceptance(data), bound=Fraction(1, 2), **data)
 
 
 def circuit(data: Any) -> Solved:
@@ -106,9 +104,8 @@ def circuit(data: Any) -> Solved:
         for operator, inputs in wired:
             wires.append(operator(wires[wire] for wire in inputs))
         models[number >> count - free] += any(wires[-1:])
-    return Solved(
-        k=free, value=Fraction(max(models), 2 ** (count - free)), bound=rational(threshold)
-    )
+    share = Fraction(max(models), 2 ** (count - free))
+    return Solved(k=free, value=share, bound=rational(threshold))
 
 
 SOLVERS = (clique, chained_clique, inference, explanation, machine, circuit)

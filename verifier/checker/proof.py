@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
-from .guards import Fact, require, same, spend, step
+from .guards import Fact, plainly, require, same, spend, step
 from .polynomials import OPPOSITE, Polynomial, Reader, plain_polynomial, polynomial
 from .reading import below, fields, rational, sized, typed
 
@@ -64,7 +64,7 @@ class Statement:
         for formula, comparison in self.premises + self.conclusions:
             yield known + signs(formula, OPPOSITE[comparison])
 
-    def holds_at(self, point: Any, relations: list[Any], divisors: int) -> bool:
+    def holds_at(self, point: Any, relations: list[Any], divisors: int | None) -> bool:
         """Whether the relations hold at the point, and so many of the divisors are not 0 there."""
         values = {x: rational(value) for x, value in typed(point, dict).items()}
         defined = [(divisor, "!=") for divisor in self.reader.divisors[:divisors]]
@@ -74,25 +74,26 @@ class Statement:
 
 def check_proof(data: Any) -> Fact:
     *parts, point, refutations = fields(data, "statement where values tree point refutations")
-    stated = Statement(*parts)
+    (statement, where, values, tree), stated = parts, Statement(*parts)
     inside = stated.holds_at(point, stated.region, stated.assumed)
-    require(inside, "the point lies in the region", parts[1], point)
-    require("acceptance" not in point or not parts[3], "acceptance is bound", "no value", point)
-    text = ", ".join(parts[0]) + "".join(f", with {x} = {v}" for x, v in parts[2].items())
-    text += " where " + ", ".join(parts[1]) if parts[1] else ""
-    gaps = () if parts[3] is None else ("that the tree is any particular program (see --against)",)
-    text += ", for the procedure whose tree is embedded" if gaps else ""
+    require(inside, "the point lies in the region", where, point)
+    bound = tree is None or "acceptance" not in point | values
+    require(bound, "only the tree gives `acceptance` a value", "no other", point | values)
+    gaps = () if tree is None else ("that the tree is any particular program (see --against)",)
+    text = ", ".join(statement) + " for the embedded tree" * len(gaps)
+    text += f" with {plainly(values)}" if values else ""
+    text += f" where {', '.join(where)}" if where else " everywhere"
     if refutations is None:
         runs = stated.holds_at(point, stated.premises, stated.needed_by_tree)
         require(runs, "the weights are probabilities at the point", "0 or more", point)
-        true = stated.holds_at(point, stated.conclusions, len(stated.reader.divisors))
-        same("the statement fails at the point", False, true)
-        return Fact(f"False or undefined at {point}: {text}", gaps, "refuted")
+        true = stated.holds_at(point, stated.conclusions, None)
+        require(not true, "the statement fails at the point", "a counterexample", point)
+        return Fact(f"False or undefined at {plainly(point)}: {text}", gaps, "refuted")
     goals = list(stated.goals())
     for number, steps in enumerate(sized(refutations, len(goals))):
         with step(f"goal {number}"):
             _refute(goals[number], typed(steps, list))
-    return Fact(f"{text}; the region contains {point}", gaps)
+    return Fact(f"{text}; the region contains {plainly(point)}", gaps)
 
 
 def _refute(known: list[Sign], steps: list[Any]) -> None:
@@ -100,11 +101,10 @@ def _refute(known: list[Sign], steps: list[Any]) -> None:
     cases = [known]
     for number, rule in enumerate(steps):
         with step(f"step {number}"):
+            spend(len(known))
             known = cases.pop(below(len(cases) - 1, len(cases)))
             if isinstance(rule, str):
-                spend(len(known))
-                formula = plain_polynomial(rule)
-                cases += [known + signs(formula, "<="), known + signs(formula, ">")]
+                cases += [known + signs(plain_polynomial(rule), side) for side in ("<=", ">")]
             else:
                 _contradict(known, typed(rule, list))
     same("every case is closed", 0, len(cases))

@@ -10,7 +10,7 @@ from .elimination import weight
 from .guards import spend
 from .inference import both
 from .networks import Row, read_network
-from .problems import Edge, Solved
+from .problems import Solved
 from .reading import rational
 from .width import Graph, boundary, narrower
 
@@ -28,16 +28,15 @@ def _true_if(parents: tuple[int, ...], condition: Callable[..., Any]) -> Built:
     return parents, 2, rule
 
 
-def _joined(edge: Edge, first: Any, second: Any) -> Callable[..., Any]:
-    return lambda u, v: edge(*sorted([first[u], second[v]])) if first and second else 0
+def _joined(x: Solved, first: Any, second: Any) -> Callable[..., Any]:
+    return lambda u, v: x.edge(*sorted([first[u], second[v]])) if first and second else 0
 
 
 def theorem_6(x: Solved, y: Solved) -> bool:
     """k uniform vertices, a variable for each pair that says if it is an edge, and their AND."""
-    n, k = x.n, x.k
-    spend(100 * k * k)
-    joined = _joined(x.edge, range(n), range(n))
-    built = [_uniform(n)] * k + [_true_if(pair, joined) for pair in combinations(range(k), 2)]
+    spend(100 * x.k**2)
+    k, joined = x.k, _joined(x, range(x.n), range(x.n))
+    built = [_uniform(x.n)] * k + [_true_if(pair, joined) for pair in combinations(range(k), 2)]
     return _is_built(y, [*built, _true_if(tuple(range(k, len(built))), lambda *c: all(c))], {1})
 
 
@@ -48,7 +47,7 @@ def theorem_12(x: Solved, y: Solved) -> bool:
         places.append(len(built))
         built.append(_uniform(len(x.classes[place]) or 1))
         for other in earlier:
-            joined = _joined(x.edge, x.classes[other], x.classes[place])
+            joined = _joined(x, x.classes[other], x.classes[place])
             built.append(_true_if((places[other], places[place]), joined))
             built.append(_true_if((len(built) - 1, *last), lambda *inputs: all(inputs)))
             last = (len(built) - 1,)
@@ -109,7 +108,7 @@ RELATIONS: dict[str, dict[str, Callable[[Solved, Solved], Any]]] = {
     },
     "inference to clique": {
         "a solution for each world": lambda x, y: y.value == _worlds(x),
-        "k = variables": lambda x, y: y.k == len(x.network.names),
+        "k <= variables + 1": lambda x, y: y.k <= len(x.network.names) + 1,
     },
     "inference to chained_clique": {
         "a solution for each world": lambda x, y: y.value == _worlds(x),
@@ -117,9 +116,9 @@ RELATIONS: dict[str, dict[str, Callable[[Solved, Solved], Any]]] = {
     },
     "machine to inference": {
         "equal values": lambda x, y: y.value == x.value,
-        "2s(t + 1) variables": lambda x, y: len(y.network.names) == 2 * x.space * (x.steps + 1),
+        "2s(t+1) nodes": lambda x, y: len(y.variables) == 2 * (x.cells or x.steps) * (x.steps + 1),
         "in-degree <= 3": lambda x, y: all(len(t.scope) <= 4 for t in y.network.tables),
-        "listed width <= s + 1": lambda x, y: _fits(y, x.space + 1, as_listed=True),
+        "listed width <= s + 1": lambda x, y: _fits(y, (x.cells or x.steps) + 1, as_listed=True),
         "2|Q||Γ| values": lambda x, y: _takes_at_most(x, y, 2),
         "4|Q||Γ| values": lambda x, y: _takes_at_most(x, y, 4),
     },

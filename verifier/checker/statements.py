@@ -50,6 +50,7 @@ _COLOURED = [f"coloured_graphs k={k} r={r} m={m}" for k, r, m in ("112", "212", 
 _NETWORKS, _TABLEAU = ["two_variables"], "machine to inference"
 _FEW, _TIGHT = ["machines branching=1 length=1 steps=2"], "2|Q||Γ| values"
 _ON_TWO_CELLS = ["machines branching=1 steps=3 cells=2"]
+_FORMULAS = [f"monotone_formulas n={n}" for n in range(1, 6)]
 
 STATEMENTS: dict[str, list[dict[str, Any]]] = {
     "thm6.hardness": _sweep("clique to inference", _GRAPHS),
@@ -77,7 +78,7 @@ STATEMENTS: dict[str, list[dict[str, Any]]] = {
     "thm12.membership": _sweep("inference to chained_clique", _NETWORKS),
     "thm16.hardness": _sweep(_TABLEAU, _ON_TWO_CELLS, _TIGHT),
     "thm16.size": _sweep(_TABLEAU, _ON_TWO_CELLS, _TIGHT),
-    "slides.monotone-2sat": 2 * _sweep("circuit to inference", ["monotone_formulas n=4"]),
+    "slides.monotone-2sat": 2 * _sweep("circuit to inference", _FORMULAS),
     "slides.map": _sweep("circuit to explanation", [f"circuits n=3 k={k} gates=2" for k in "123"]),
     "planted.degree": [_proof("(k - 1) + (n - k)/2 = (n + k)/2 - 1", "1 <= k <= n")],
 }
@@ -97,5 +98,6 @@ def check_facts(data: Any) -> Fact:
     texts = list(dict.fromkeys(fact.established for fact in facts))
     gaps = tuple(dict.fromkeys(gap for fact in facts for gap in fact.not_established))
     verdict = "refuted" if any(fact.verdict == "refuted" for fact in facts) else "holds"
-    heading = f"{len(facts)} fact(s)" + ("" if name is None else f", those that {name} calls for")
+    gaps += () if name is None else (f"any part of {name} that goes beyond these facts",)
+    heading = "These facts:" if name is None else f"The facts that {name} calls for:"
     return Fact("\n  - ".join([heading, *texts]), gaps, verdict)

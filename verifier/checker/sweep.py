@@ -28,7 +28,7 @@ def check_sweep(data: Any) -> Fact:
     source, target, names, blocks, claim = fields(data, "source target relations blocks claim")
     solvers = look_up(source, PROBLEMS), look_up(target, PROBLEMS)
     known = RELATIONS.get(f"{source} to {target}", {})
-    relations = {ANSWERS: lambda x, y: answer(x) == answer(y)}
+    relations: dict[str, Any] = {ANSWERS: lambda x, y: answer(x) == answer(y)}
     relations |= {name: look_up(name, known) for name in numbered(names)}
     yes, no, failing = fields(claim, "yes no failing")
     holding = [name for name in relations if name not in numbered(failing)]
@@ -52,7 +52,7 @@ def check_sweep(data: Any) -> Fact:
     require(answers, "the table has a row", "1 or more", 0)
     same("counts of Yes and No", [answers[True], answers[False]], [typed(yes, int), typed(no, int)])
     same("what fails in some row", sorted(failed), sorted(failing))
-    text = f"From {source} to {target}, in {answers.total()} rows ({yes} Yes, {no} No)"
+    text = f"From {source} to {target}, in {yes} Yes, {no} No and {answers[None]} symbolic rows"
     lists = {"always": holding, "not always": failing, "whole families of sources": families}
     text += "".join(f"; {label}: {', '.join(items)}" for label, items in lists.items() if items)
     gaps = ("anything about a source that is not in the table", ANY_TARGET)[: 1 if rebuilt else 2]
