@@ -105,3 +105,10 @@ def test_convert(cli, cases, tmp_path):
     assert cli("convert", source, tmp_path / "out.json", "--strict").exit == 2
     assert "one of .bif" in cli("convert", source, tmp_path / "out.net").err
     assert "also uses this file" in cli("convert", target, target).err
+
+
+@pytest.mark.parametrize("name", ["target.json", "target.bif", "target.xml.gz"])
+def test_what_reduce_writes_opens_as_a_network(name, cli, cases, tmp_path):
+    source, target = cases / "19-unsound.clq", tmp_path / name
+    assert cli("reduce", "clique-to-inference", source, "k=3", "--out", target).exit == 0
+    assert probability(load(target), {"X_C": "True"}) == Fraction(6, 5**3)

@@ -85,7 +85,7 @@ def _network_within(data: Any) -> Any:
     ]
     if len(networks) != 1:
         raise InputError(f"this instance holds {'several networks' if networks else 'no network'}")
-    return networks[0]
+    return {key: value for key, value in networks[0].items() if key != "$type"}
 
 
 def instance_within(data: Any) -> dict[str, Any] | None:
