@@ -49,7 +49,7 @@ def random_inequality(rng):
 
 def z3_verdict(statement, seconds=5):
     solver = z3.SolverFor("QF_NRA")
-    solver.set(timeout=1000 * seconds)
+    solver.set(timeout=int(1000 * seconds))
     solver.from_string(smtlib(statement))
     return {"unsat": "proved", "sat": "refuted", "unknown": "undecided"}[str(solver.check())]
 

@@ -20,7 +20,7 @@ ITERATIONS = 40
 def central_gram(
     target: Polynomial, products: Sequence[Sequence[Polynomial]], deadline: Deadline
 ) -> Matrix | None:
-    """Roughly, a G >= 0 of greatest rank for which the sum of G[i, j] products[i][j] is the target."""
+    """Roughly, a G >= 0 of greatest rank with target = the sum of G[i, j] products[i][j]."""
     monomials = sorted({m for row in products for p in row for m in p.terms} | set(target.terms))
     place, size = {monomial: k for k, monomial in enumerate(monomials)}, len(products)
     equations = np.zeros((len(monomials), size, size))

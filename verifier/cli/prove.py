@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> Outcome:
     if args.certificate and result.verdict != "undecided":
         from verifier.certify import proof_certificate, write_certificate
 
-        write_certificate(args.certificate, proof_certificate(result))
+        write_certificate(args.certificate, proof_certificate(result, args.statement, args.where))
     return outcome_of(result)
 
 

@@ -21,9 +21,10 @@ class RationalFunction(Symbolic):
     Divisors are not constant, and have coprime integer coefficients, the leading one positive.
 
     >>> x = RationalFunction.symbol("x")
-    >>> print(1 / (2 - 2 * x) + 1), x / x == 1, list((x / x).divisors)
+    >>> print(1 / (2 - 2 * x) + 1)
     (x - 3/2)/(x - 1)
-    (None, True, [<Polynomial x>])
+    >>> x / x == 1, (x / x).divisors
+    (True, {<Polynomial x>: 0})
     """
 
     __slots__ = ("divisors", "numerator")
@@ -87,8 +88,14 @@ class RationalFunction(Symbolic):
             raise InputError("division by zero")
         scale = self.numerator.content * (1 if self.numerator.leading[1] > 0 else -1)
         divisors = dict.fromkeys(self.divisors, 0)
-        if not self.numerator.is_constant:
-            divisors[self.numerator / scale] = 1
+        # Symbols that divide every term are divisors of their own, so 1/x + 1/x^2 is over x^2.
+        monomials = self.numerator.terms
+        lowest = {x: min(dict(m).get(x, 0) for m in monomials) for x in self.numerator.symbols}
+        divisors |= {Polynomial.symbol(x): power for x, power in lowest.items() if power}
+        shift = reciprocal(tuple(lowest.items()))
+        rest = Polynomial({monomial_product(m, shift): v / scale for m, v in monomials.items()})
+        if not rest.is_constant:
+            divisors[rest] = 1
         return RationalFunction(self.denominator / scale, divisors)
 
     def to_sympy(self) -> Any:
