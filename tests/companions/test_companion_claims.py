@@ -24,7 +24,7 @@ QUICK = Effort("quick")
         (slides.hardness, "assumed", "asymptotic"),
         (blog.table, "proved", "21/40, 151/415, 77/100, 27/35"),
         (blog.independence, "proved", "27/35 against 331/430, and the total variation is 1/1000"),
-        (blog.chain_rule, "checked", "all 81 distributions"),
+        (blog.chain_rule, "checked", "All 81 distributions"),
         (blog.separation, "checked", "up to 3 vertices"),
         (planted.calibration, "checked", "3 to 4 vertices"),
         (planted.degree, "proved", "5/2"),

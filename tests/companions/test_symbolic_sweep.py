@@ -156,6 +156,15 @@ def test_a_row_must_be_a_distribution_on_every_graph():
             indicator_row(condition)
 
 
+def test_an_ordinary_run_that_never_ends_is_a_limit():
+    def function(x):
+        while x.graph.number_of_edges() == 0:
+            pass
+
+    with pytest.raises(LimitExceeded, match="time limit"):
+        check_symbolically(replace(clique_to_inference, function=function), SIZE, timeout=0.05)
+
+
 def test_refusals():
     with pytest.raises(InputError, match="no symbolic form"):
         check_symbolically(emajsat_to_map, {"n": 2, "k": 1})

@@ -41,14 +41,19 @@ class SymbolicResult:
     reason: str | None = None
 
 
-def check_symbolically(reduction: Reduction[Any, Any], size: Mapping[str, int]) -> SymbolicResult:
-    """Prove Pr(h, e) = `reduction.symbolic(x)` times `x.count()` for every instance x of a size."""
+def check_symbolically(
+    reduction: Reduction[Any, Any], size: Mapping[str, int], timeout: float | None = None
+) -> SymbolicResult:
+    """Prove Pr(h, e) = `reduction.symbolic(x)` times `x.count()` for every instance x of a size.
+
+    `timeout` limits each of the ordinary runs.
+    """
     if not (reduction.symbolic and reduction.source.defines("generic")):
         raise InputError(f"{reduction.name} declares no symbolic form; sweep it without --symbolic")
     graphs, has_yes, has_no = 0, False, False
     for generic in reduction.source.generic(**size):
         count = count_polynomial(generic)
-        if found := _counterexample(reduction, generic, count):
+        if found := _counterexample(reduction, generic, count, timeout):
             return SymbolicResult(graphs, has_yes, has_no, *found)
         graphs += 2 ** len(generic.graph.pairs)
         # No coefficient is negative, so the complete graph has most solutions and the empty fewest.
@@ -70,12 +75,12 @@ def count_polynomial(generic: Any) -> Multilinear:
 
 
 def _counterexample(
-    reduction: Reduction[Any, Any], generic: Any, count: Multilinear
+    reduction: Reduction[Any, Any], generic: Any, count: Multilinear, timeout: float | None
 ) -> tuple[Problem, str] | None:
     def first_failure(points: list[Monomial]) -> tuple[Problem, str] | None:
         for point in points:
             x = replace(generic, graph=graph_at(generic.graph, point))
-            if reason := _failure(reduction, x, count.at(point)):
+            if reason := _failure(reduction, x, count.at(point), timeout):
                 return x, reason
         return None
 
@@ -113,9 +118,11 @@ def _probes(pairs: int, count: Multilinear) -> list[Monomial]:
     return list(dict.fromkeys([0, near_miss, smallest_yes, Random(pairs).getrandbits(pairs)]))
 
 
-def _failure(reduction: Reduction[Any, Any], x: Problem, predicted: Coefficient) -> str | None:
+def _failure(
+    reduction: Reduction[Any, Any], x: Problem, predicted: Coefficient, timeout: float | None
+) -> str | None:
     """What is wrong with an ordinary run on x, if anything is."""
-    with Watchdog(None) as watchdog:
+    with Watchdog(timeout) as watchdog:
         trial = Trial(reduction.only(*{"identity"} & set(reduction.checks)), x, watchdog)
     if trial.failure:
         if trial.failure.undecided:
