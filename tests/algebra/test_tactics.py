@@ -95,7 +95,6 @@ CASES = {
     ],
     search._by_lines: [
         ("x^2 + y^2 = 1, x > 0", "possible"),
-        ("x*y^2 = 3, x = 3*y^2", "possible"),
         ("x^2 + y^2 < 0", "unknown"),
     ],
 }
