@@ -71,7 +71,7 @@ def test_renaming_is_reported_and_spares_names_that_fit(tmp_path):
     states = ["a b", "a_b", "<5", "größe", "7"]
     network = Network([Variable("table", states, table=["0.2"] * 5)])
     assert save(network, tmp_path / "out.bif") == [
-        "renamed the variable 'table' to 'table_'",
+        "renamed variables: 'table' to 'table_'",
         "renamed states of 'table_': 'a b' to 'a_b_2', '<5' to 'lt5', 'größe' to 'grosse'",
     ]
     assert save(network, tmp_path / "out.xml") == []

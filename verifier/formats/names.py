@@ -49,19 +49,25 @@ XML_NAMING = Naming(_xml_text, _xml_text)
 
 
 def renamed(network: Network, naming: Naming) -> tuple[Network, list[str]]:
-    """The network under names that the format holds, and a note for each variable that changed."""
+    """The network under names that the format holds, with notes that list every change."""
     fitted = _fitted(network.names, naming.variable, naming.identity)
     names = dict(zip(network.names, fitted, strict=True))
-    variables, notes = [], []
+    variables = []
+    owners: dict[str, list[str]] = {}
     for variable, table in zip(network, network.tables, strict=True):
         name, labels = names[variable.name], _fitted(variable.labels, naming.state, str)
         variables.append(Variable(name, labels, [names[p] for p in variable.parents], table))
-        if name != variable.name:
-            notes.append(f"renamed the variable {variable.name!r} to {name!r}")
-        pairs = zip(variable.labels, labels, strict=True)
-        if changes := [f"{old!r} to {new!r}" for old, new in pairs if old != new]:
-            notes.append(f"renamed states of {name!r}: {', '.join(changes)}")
+        if changes := _changes(variable.labels, labels):
+            owners.setdefault(changes, []).append(repr(name))
+    notes = [f"renamed states of {', '.join(own)}: {changes}" for changes, own in owners.items()]
+    if changes := _changes(network.names, fitted):
+        notes.insert(0, f"renamed variables: {changes}")
     return Network(variables), notes
+
+
+def _changes(before: Sequence[str], after: Sequence[str]) -> str:
+    pairs = zip(before, after, strict=True)
+    return ", ".join(f"{old!r} to {new!r}" for old, new in pairs if old != new)
 
 
 def _fitted(
