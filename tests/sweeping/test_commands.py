@@ -134,7 +134,8 @@ def test_reduce_goes_there_and_back(cli, write, tmp_path):
     assert str(probability(load(out), {"X_C": "True"})) == "3/32"
     assert cli("reduce", "inference-to-clique", out, "--out", graph, "--json").json["agree"]
     assert cli("reduce", EXAMPLES / "vertex_cover.py", write("h.clq", TRIANGLE), "k=4").exit == 0
-    assert graph.read_text().startswith("p edge 37 ")
+    # One entry for each row of X_i_j, each state of X_i, and the row of X_C that is true.
+    assert graph.read_text().startswith(f"p edge {3 * 16 + 3 * 4 + 1} ")
 
 
 def test_reduce_reads_a_question_and_writes_a_network(cli, write, tmp_path):

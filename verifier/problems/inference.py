@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from gmpy2 import mpz
 
@@ -66,13 +66,10 @@ class _Question(ThresholdProblem):
         return value
 
     def _solve(self) -> Fraction:
-        joint: Fraction
-        evidence: Fraction
         if not self.given and self.network.normalised:
-            joint = inference.weight(self.network, self.query)
-            return joint
+            return cast(Fraction, inference.weight(self.network, self.query))
         joint, evidence = inference.joint_and_evidence(self.network, self.query, self.given)
-        return joint and joint / evidence
+        return cast(Fraction, joint and joint / evidence)
 
     def parameter(self) -> int:
         return len(self.network)

@@ -9,6 +9,7 @@ from typing import Any
 
 import networkx as nx
 
+from verifier.formats.text import counted
 from verifier.model.network import Network
 from verifier.model.rational import LONGEST_SHOWN, describe, fraction_text, rational
 from verifier.model.variable import Variable
@@ -37,7 +38,7 @@ def readable(value: Any) -> str:
     if isinstance(value, nx.Graph):
         return _graph_text(value)
     if isinstance(value, Network):
-        return repr(value).strip("<>").replace("Network", "a network")
+        return counted(len(value), "variable")
     if isinstance(value, Mapping):
         return "{" + _joined(f"{readable(k)}: {readable(v)}" for k, v in value.items()) + "}"
     if isinstance(value, set | frozenset):
