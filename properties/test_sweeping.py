@@ -2,7 +2,8 @@ import json
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, product
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,11 +11,13 @@ import networkx as nx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verifier import Problem, families
+from verifier import Network, Problem, Variable, families
 from verifier.families.bayesian import random_network, random_question
 from verifier.families.undirected import class_count, random_graph
 from verifier.formats.text import parse_json
+from verifier.inference.circuits import as_circuit
 from verifier.inference.enumeration import worlds
+from verifier.inference.event import event_of
 from verifier.problems import Clique, Inference, PositiveInference
 from verifier.reductions.clique_to_inference import clique_to_inference
 from verifier.sweeping.snapshot import snapshot
@@ -121,6 +124,32 @@ def test_the_search_for_worlds_agrees_with_enumeration(rng, n):
 def test_the_search_for_worlds_agrees_with_enumeration_through_gates(rng, n, k):
     network = clique_to_inference(Clique(random_graph(rng, n), k)).network
     assert_solutions_are_worlds(PositiveInference(network, {"X_C": rng.random() < 0.7}, {"X_1": 0}))
+
+
+def random_circuit(rng, n):
+    """Roots with any weights, and gates that are listed in full or have a default row."""
+    variables = list(random_network(rng, rng.randint(1, 3), parents=0))
+    for number in range(n):
+        parents = rng.sample(variables, rng.randint(1, min(3, len(variables))))
+        states = range(rng.randint(1, 3))
+        rows = {key: {rng.choice(states): 1} for key in product(*(p.states for p in parents))}
+        default = {rng.choice(states): 1} if rng.random() < 0.5 else None
+        listed = {key: row for key, row in rows.items() if default is None or rng.random() < 0.5}
+        names = [parent.name for parent in parents]
+        variables.append(Variable(f"G{number}", states, names, listed, default=default))
+    return Network(rng.sample(variables, len(variables)))
+
+
+@given(rngs, st.integers(0, 5))
+def test_counting_throws_agrees_with_enumeration(rng, n):
+    network = random_circuit(rng, n)
+    circuit = as_circuit(network)
+    for _ in range(5):
+        asked = rng.sample(network.variables, min(2, len(network)))
+        event = {v.name: set(rng.choices(v.states, k=2)) for v in asked}
+        share = Fraction(circuit.throws_in(event_of(network, event)), circuit.throws_in({}))
+        assert share == sum(weight for _, weight in worlds(network, event))
+    assert_solutions_are_worlds(PositiveInference(network, *random_question(rng, network)))
 
 
 @given(rngs, st.integers(2, 10), st.integers(2, 5))

@@ -36,7 +36,7 @@ class Multiple(Problem):
 @dataclass(frozen=True)
 class Above(ThresholdProblem):
     number: Fraction
-    threshold: Fraction
+    threshold = 0
 
     def value(self):
         return self.number
@@ -50,7 +50,7 @@ def compare(x: Multiple) -> Above:
     if x.number == 2000:
         time.sleep(PAUSE)
     sign = 1 if x.answer() != (x.number == WRONG_AT) else -1
-    return Above(Fraction(sign, x.number), Fraction(0))
+    return Above(Fraction(sign, x.number))
 
 PAUSE = 0.6 if os.path.exists(ORDER) else 0  # long enough for a checkpoint to be due
 """
@@ -153,6 +153,18 @@ def test_a_stopped_sweep_resumes(swept, folder, order, code):
     (folder / "order").write_text("SIGCONT")
     assert swept("--resume", state).json["yes"] == 600
     assert (folder / "order").exists()
+
+
+def test_workers_do_not_outlive_a_killed_sweep(folder):
+    text = USERS_FILE.replace("os.getpid()", "os.getppid()")
+    (folder / "mine.py").write_text(text)
+    (folder / "order").write_text("SIGKILL")
+    words = ["sweep", folder / "mine.py", "n=1..3", "--jobs", "2"]
+    # The workers share the output pipes, so this returns only when they are gone too.
+    killed = subprocess.run(
+        [sys.executable, "-m", "verifier", *words], capture_output=True, timeout=60
+    )
+    assert killed.returncode == -signal.SIGKILL
 
 
 def test_a_checkpoint_of_another_sweep_is_refused(swept, folder):

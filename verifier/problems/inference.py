@@ -17,6 +17,7 @@ from gmpy2 import mpz
 
 from verifier import inference
 from verifier.families.bayesian import networks, planted_question, random_network, random_question
+from verifier.inference.circuits import as_circuit
 from verifier.inference.event import Event, both, event_of, positions_in
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.network import Network
@@ -66,6 +67,10 @@ class _Question(ThresholdProblem):
         return value
 
     def _solve(self) -> Fraction:
+        if circuit := as_circuit(self.network):
+            given = event_of(self.network, self.given)
+            within = circuit.throws_in(both(event_of(self.network, self.query), given))
+            return Fraction(within, circuit.throws_in(given)) if within else _ZERO
         if not self.given and self.network.normalised:
             return cast(Fraction, inference.weight(self.network, self.query))
         joint, evidence = inference.joint_and_evidence(self.network, self.query, self.given)

@@ -24,7 +24,6 @@ from verifier.sweeping.reduction import DECLARATIONS, Reduction
 from verifier.sweeping.result import SweepResult
 from verifier.sweeping.sizes import Size, in_order, keyword_defaults, size_ranges
 from verifier.sweeping.supply import Families, Given, Recipe, Supply
-from verifier.sweeping.symbolic_sweep import sweep_symbolically
 from verifier.sweeping.worker import MOST_UNDECIDED_IN_A_SIZE, ChunkRunner
 
 DEFAULT_TIMEOUT = 30.0
@@ -65,6 +64,8 @@ def sweep(
     _one_of(instances=instances, random=random, coverage=coverage, symbolic=symbolic or None)
     _one_of(instances=instances, random=random, family=family, symbolic=symbolic or None)
     if symbolic:
+        from verifier.sweeping.symbolic_sweep import sweep_symbolically  # it loads numpy
+
         for name, other in (
             ("answers_only", answers_only),
             ("resume", resume),

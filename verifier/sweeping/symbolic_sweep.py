@@ -34,7 +34,7 @@ def sweep_symbolically(
     ):
         for size in sizes:
             try:
-                found = watchdog.run(partial(check_symbolically, reduction, size))
+                found = watchdog.run(partial(check_symbolically, reduction, size, timeout))
             except LimitExceeded as error:
                 limited = Counterexample(size, str(error), {}, LIMIT)
                 return SweepResult(reduction.name, _CHECKED, tuple(covered), None, (limited,))
