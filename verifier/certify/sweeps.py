@@ -151,10 +151,11 @@ def _blocks(
     left = 1.0
     for size, group in groupby(result.instances(), key=lambda pair: pair[0]):
         count = counts[compact(size)]
-        stride = 1 if count <= MOST_ROWS_OF_A_SIZE else count // SAMPLED_ROWS
+        few = count <= MOST_ROWS_OF_A_SIZE
+        stride = 1 if few else count // SAMPLED_ROWS
         instances = [x for _, x in islice(group, 0, None, stride)]
         cost = max(_cost(reduction, x, size, relations) for x in _spread(instances, 3))
-        whole = stride == 1 and count * cost <= left / 2
+        whole = few and count * cost <= left / 2
         if not whole:
             instances = _spread(instances, min(SAMPLED_ROWS, int(left / 4 / cost)))
         if instances:

@@ -51,7 +51,7 @@ def machines(branching: int, length: int, steps: int, cells: int) -> Iterator[An
             effects = [*product(states, symbols, "LSR"), ("acc", read, move)]
             menu, counts = [[state, read, *effect] for effect in effects], range(branching + 1)
             menus.append([c for n in counts for c in combinations_with_replacement(menu, n)])
-        for a, b, size in product(*menus, range(length + 1 if "1" in symbols else 1)):
+        for (a, b), size in product(product(*menus), range(length + 1 if "1" in symbols else 1)):
             own = {"start": "q0", "accept": "acc", "blank": "_", "transitions": sorted(a + b)}
             yield {"machine": own, "input": ["1"] * size, "steps": steps, "cells": cells or None}
 

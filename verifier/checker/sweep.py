@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from .families import FAMILIES
-from .guards import Fact, require, same, step
+from .guards import Fact, require, same, shown, step
 from .polynomials import polynomial
 from .problems import PROBLEMS, Solved
 from .reading import below, fields, look_up, numbered, sized, typed
@@ -45,13 +45,14 @@ def check_sweep(data: Any) -> Fact:
                 decided = None not in (answer(x), answer(y))
                 require(decided or counted, "symbols need a count identity", "one", holding)
                 for name in (name for name, relation in relations.items() if not relation(x, y)):
-                    require(name in failing, "a row is as stated", name, [x.value, y.value])
+                    found = f"a failure, with the values {shown(x.value)} and {shown(y.value)}"
+                    require(name in failing, "a row is as stated", name, found)
                     failed.add(name)
             answers[answer(x)] += 1
         families += [] if family is None else [covered(family, [row[0] for row in rows])]
     require(answers, "the table has a row", "1 or more", 0)
     same("counts of Yes and No", [answers[True], answers[False]], [typed(yes, int), typed(no, int)])
-    same("what fails in some row", sorted(failed), sorted(failing))
+    require(failed >= {*failing}, "what is said to fail does", failing, sorted(failed))
     text = f"From {source} to {target}, in {yes} Yes, {no} No and {answers[None]} symbolic rows"
     lists = {"always": holding, "not always": failing, "whole families of sources": families}
     text += "".join(f"; {label}: {', '.join(items)}" for label, items in lists.items() if items)

@@ -1,0 +1,47 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from verifier.certify import write_certificate
+from verifier.checker.checking import check_paths
+
+VALID = Path(__file__).parent / "valid"
+
+
+@pytest.fixture
+def valid():
+    """A small valid certificate by name, with changes such as {"claim.joint": "1/2"}."""
+
+    def read(name, changes=()):
+        certificate = json.loads((VALID / f"{name}.json").read_text())
+        for path, value in dict(changes).items():
+            *steps, last = (int(part) if part.isdigit() else part for part in path.split("."))
+            holder = certificate
+            for step in steps:
+                holder = holder[step]
+            holder[last] = value(holder[last]) if callable(value) else value
+        return certificate
+
+    return read
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """The path of a file that holds a certificate, or the given text."""
+
+    def save(certificate, name="certificate.json"):
+        path = tmp_path / name
+        if isinstance(certificate, str):
+            path.write_text(certificate)
+        else:
+            write_certificate(path, certificate)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def check(saved):
+    """The checker's report on a certificate."""
+    return lambda certificate: next(check_paths([saved(certificate)]))

@@ -1,0 +1,184 @@
+"""Each guard has a corrupted certificate that it catches, and that no other guard would."""
+
+import ast
+import json
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from verifier.checker import checking, elimination, guards, reading
+
+SOURCES = sorted(Path(guards.__file__).parent.glob("[!_]*.py"))
+RAIN, WET, MOOD = (f"network.variables.{index}" for index in range(3))
+FALSE_BOUND = {"statement": ["x > 1"], "where": ["x >= 0"], "point": {"x": "1"}}
+TREEWIDTH_2 = {"lower": 2, "upper": 2, "ordering": [2, 0, 1, 3, 4]}
+FIRST_TARGET = "blocks.0.rows.0.1"
+
+# For each rule: the exit code, a valid certificate, and the changes that corrupt it.
+CORRUPTIONS = {
+    "version of the format": (2, "machine", {"format": 2}),
+    "type of a value": (2, "width", {"graph.directed": 1}),
+    "no unknown or missing field": (2, "inference", {"claim.comment": "trust me"}),
+    "length of a list": (2, "proof", {"refutations": []}),
+    "range of an integer": (2, "inference", {f"{WET}.rows": lambda r: [*r, [[2], ["1", "0"]]]}),
+    "nothing is repeated": (2, "inference", {f"{WET}.rows": lambda rows: rows * 2}),
+    "a known name": (2, "inference", {"query": {"snow": ["yes"]}}),
+    "form of a number": (2, "inference", {"threshold": "5e0/10"}),
+    "no floats": (2, "inference", {"threshold": 0.5, "claim.exceeds": None}),
+    "every row is given": (1, "inference", {f"{MOOD}.rows": lambda rows: rows[:1]}),
+    "no entry is negative": (1, "inference", {f"{MOOD}.rows.0.1": ["-1", "2"]}),
+    "a row sums to 1": (1, "inference", {f"{MOOD}.rows.0.1": ["0", "49/50"]}),
+    "parents come first": (1, "inference", {"network.variables": lambda v: [v[2], v[0], v[1]]}),
+    "a plan eliminates every variable": (1, "inference", {"plans.joint.order": ["rain", "wet"]}),
+    "Pr(h, e)": (1, "inference", {"claim.joint": "5/25"}),
+    "Pr(e)": (1, "inference", {"claim.evidence": "7/25"}),
+    "Pr(h | e)": (1, "inference", {"claim.probability": "3/4"}),
+    "Pr(h, e) > q Pr(e)": (1, "inference", {"threshold": "2/3"}),
+    "the evidence is possible": (1, "explanation", {"given": {"wet": ["no"], "mood": ["low"]}}),
+    "the assignment is a best one": (1, "explanation", {"claim.assignment.rain": "no"}),
+    "Pr(h, e) and Pr(h | e)": (1, "explanation", {"claim.probability": "1"}),
+    "there is no tie": (1, "explanation", {"claim.unique": False}),
+    "the polynomials Pr(h, e) and Pr(e)": (1, "formula", {"claim.joint": "4*p^2/5"}),
+    "acceptance probability": (1, "machine", {"run.cells": 2}),
+    "syntax of a formula": (2, "formula", {"claim.joint": "4*p/5 q"}),
+    "an exponent is a whole number": (2, "proof", {"statement": ["x^(5/2) < 1"]}),
+    "a polynomial divides by no symbol": (2, "proof", {"values": {"unused": "1/x"}}),
+    "something is stated": (1, "proof", {"statement": [], "refutations": []}),
+    "the point lies in the region": (1, "proof", {"point.x": "1"}),
+    "only the tree gives `acceptance` a value": (1, "procedure", {"values.acceptance": "0"}),
+    "branch weights sum to 1": (1, "counterexample", {"tree.2.1.0": "p/2"}),
+    "the weights are probabilities at the point": (
+        1,
+        "counterexample",
+        {"tree.2": [["-p", 1], ["1 + p", 0]]},
+    ),
+    "the statement fails at the point": (1, "counterexample", {"point.p": "1"}),
+    "every case is closed": (1, "proof", {"refutations.0": lambda steps: steps[:-1]}),
+    "some term is positive": (1, "proof", {**FALSE_BOUND, "refutations": [[[["1", "0", []]]]]}),
+    "a coefficient is positive": (1, "proof", {**FALSE_BOUND, "refutations": [[[["0", "1", []]]]]}),
+    "the terms add up to 0": (1, "proof", {**FALSE_BOUND, "refutations": [[[["1", "1", []]]]]}),
+    "the ordering is topological": (
+        1,
+        "width",
+        {"claim.separation": {"lower": 1, "upper": 2, "ordering": [2, 1, 0, 4, 3], "minor": None}},
+    ),
+    "width of the ordering": (
+        1,
+        "width",
+        {"claim.separation.lower": 1, "claim.separation.upper": 1},
+    ),
+    "no ordering is narrower": (1, "width", {"claim.treewidth": {**TREEWIDTH_2, "minor": None}}),
+    "a part of a minor is connected": (
+        1,
+        "width",
+        {"claim.treewidth": {**TREEWIDTH_2, "minor": [[0, 3], [1], [2]]}},
+    ),
+    "the table has a row": (1, "sweep", {"blocks": [], "claim.yes": 0, "claim.no": 0}),
+    "counts of Yes and No": (1, "sweep", {"claim.yes": 2}),
+    "what is said to fail does": (1, "sweep", {"claim.failing": ["equal answers"]}),
+    "the sources are the whole family": (
+        1,
+        "sweep",
+        {"blocks.0.rows": lambda rows: rows[1:], "claim.no": 0},
+    ),
+    "a row is as stated": (1, "sweep", {f"{FIRST_TARGET}.variables.0.rows.0.1": ["1/3", "2/3"]}),
+    "symbols need a count identity": (
+        1,
+        "sweep",
+        {
+            "relations": [],
+            "blocks.0.family": None,
+            "blocks.0.rows.0.0.edges": None,
+            f"{FIRST_TARGET}.variables.2.rows.0.1": ["1 - z", "z"],
+            "claim.no": 0,
+        },
+    ),
+}
+FACTS = {"format": 1, "kind": "facts"}
+ONE_ABOVE_ZERO = {
+    "kind": "proof",
+    "statement": ["1 > 0"],
+    "where": [],
+    "values": {},
+    "tree": None,
+    "point": {},
+    "refutations": [[[["1", "1", []], ["1", "1", [0]]]]],
+}
+WHOLE = {
+    "there is a fact": {**FACTS, "name": None, "facts": []},
+    "the named claim is stated": {**FACTS, "name": "thm10.no-evidence", "facts": [ONE_ABOVE_ZERO]},
+}
+LIMITS = {
+    "limit of steps": (3, checking, "MAX_STEPS", 10),
+    "limit of a table's bytes": (3, elimination, "MAX_TABLE_BYTES", 300),
+    "limit of bytes": (2, reading, "MAX_BYTES", 2000),
+}
+
+
+def rules_in_the_source():
+    for source in SOURCES:
+        for node in ast.walk(ast.parse(source.read_text(encoding="utf-8"))):
+            name = getattr(getattr(node, "func", None), "id", None)
+            if name in ("require", "same"):
+                rule = node.args[name == "require"]
+                if isinstance(rule, ast.Constant):
+                    yield rule.value
+
+
+def test_every_guard_has_its_own_rule_and_a_corruption():
+    assert sorted(rules_in_the_source()) == sorted([*CORRUPTIONS, *WHOLE, *LIMITS])
+
+
+@pytest.fixture
+def caught_only_by(check, monkeypatch):
+    def confirm(rule, code, certificate):
+        report = check(certificate)
+        assert (report.code, report.fact) == (code, None)
+        assert f"{rule}: expected " in report.reason and ", found " in report.reason
+
+        require = guards.require
+
+        def all_but_one(holds, name, *details):
+            require(holds or name == rule, name, *details)
+
+        for source in SOURCES:
+            module = import_module(f"verifier.checker.{source.stem}")
+            monkeypatch.setattr(module, "require", all_but_one, raising=False)
+        return check(certificate)
+
+    return confirm
+
+
+# Without these the checker does not accept the file, but breaks down on it.
+BREAKDOWNS = {"a known name": KeyError, "the evidence is possible": ZeroDivisionError}
+
+
+@pytest.mark.parametrize("rule", CORRUPTIONS)
+def test_a_corruption_is_caught_by_its_guard_alone(rule, valid, check, caught_only_by):
+    code, name, changes = CORRUPTIONS[rule]
+    assert check(valid(name)).code == 0
+    if rule in BREAKDOWNS:
+        with pytest.raises(BREAKDOWNS[rule]):
+            caught_only_by(rule, code, valid(name, changes))
+    else:
+        assert caught_only_by(rule, code, valid(name, changes)).reason is None
+
+
+@pytest.mark.parametrize("rule", WHOLE)
+def test_a_true_but_empty_certificate_is_caught(rule, caught_only_by):
+    assert caught_only_by(rule, 1, WHOLE[rule]).reason is None
+
+
+@pytest.mark.parametrize("rule", LIMITS)
+def test_a_limit_is_enforced(rule, valid, caught_only_by, monkeypatch):
+    code, *setting = LIMITS[rule]
+    monkeypatch.setattr(*setting)
+    assert caught_only_by(rule, code, json.dumps(valid("inference")) + " " * 2000).reason is None
+
+
+def test_a_failure_names_the_step_the_rule_and_both_values(valid, check):
+    report = check(valid("proof", {"refutations.0.1.0.0": "2"}))
+    assert report.reason == "goal 0: step 1: the terms add up to 0: expected 0, found 1 + -1*x"
+    report = check(valid("inference", {f"{WET}.default": ["1/5", "3/5"]}))
+    assert report.reason == "variable 'wet': a row sums to 1: expected 1 within 1/100, found 4/5"
