@@ -5,23 +5,40 @@ A move turns (A B) C into (A C) B, which changes the cost of two steps only.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import log2
 from random import Random
 
-from verifier.inference.tree import Shape, Step, product_nanoseconds, steps_of
+from verifier.inference.tree import Shape, Step, product_nanoseconds, return_nanoseconds, steps_of
 
 SECONDS_PER_MOVE = 1e-6
 # A variable of size s takes about 5 log2(s) bits of a mask, so that counting bits sizes a table.
 _RESOLUTION = 5
 _ENTRIES = [2 ** (count / _RESOLUTION) for count in range(400 * _RESOLUTION)]
 _HOTTEST, _COLDEST = 0.25, 0.02
+_LEAF = 1
 
 
-@cache
-def _unit_cost(left_words: int, right_words: int) -> float:
-    return product_nanoseconds(16 * left_words, 16 * right_words)
+def _unit_costs(shape: Shape) -> Callable[[int, int], float]:
+    """The time of one product, from each operand's code: see `_code`."""
+    all_bits = sum(shape.bits)
+
+    @cache
+    def unit_cost(left: int, right: int) -> float:
+        forwards = product_nanoseconds(left & ~_LEAF, right & ~_LEAF)
+        if not shape.returns:
+            return forwards
+        children = ((code & ~_LEAF, bool(code & _LEAF)) for code in (left, right))
+        return forwards + return_nanoseconds(max(all_bits - left - right, 0), *children)
+
+    return unit_cost
+
+
+def _code(bits: int) -> int:
+    """The length to three binary digits, so that few costs need working out. Bit 0 is left free."""
+    dropped = max(bits.bit_length() - 3, 1)
+    return bits >> dropped << dropped
 
 
 def anneal(shape: Shape, steps: Sequence[Step], moves: int, rng: Random) -> list[Step]:
@@ -30,15 +47,17 @@ def anneal(shape: Shape, steps: Sequence[Step], moves: int, rng: Random) -> list
     legs = [sum(map(mask_of.__getitem__, own)) for own in (*shape.scopes, *(s[2] for s in steps))]
     children = [(0, 0)] * leaves + [(left, right) for left, right, _ in steps]
     bits = list(shape.bits)
-    cost = [0.0] * leaves
+    codes = [_code(length) | _LEAF for length in bits]
+    cost, unit_cost = [0.0] * leaves, _unit_costs(shape)
     for left, right in children[leaves:]:
         bits.append(bits[left] + bits[right])
+        codes.append(_code(bits[-1]))
         count = _ENTRIES[min((legs[left] | legs[right]).bit_count(), len(_ENTRIES) - 1)]
-        cost.append(count * _unit_cost(bits[left] >> 4, bits[right] >> 4))
+        cost.append(count * unit_cost(codes[left], codes[right]))
     inner = range(leaves, len(children))
     best, best_children = sum(cost), children.copy()
     sweeps = moves // len(inner) + 1
-    entries, unit_cost, chance = _ENTRIES, _unit_cost, rng.random
+    entries, chance, code_of = _ENTRIES, rng.random, cache(_code)
     for sweep in range(sweeps):
         temperature = _HOTTEST * (_COLDEST / _HOTTEST) ** (sweep / sweeps)
         for parent in inner:
@@ -54,15 +73,16 @@ def anneal(shape: Shape, steps: Sequence[Step], moves: int, rng: Random) -> list
             joined = legs[a] | legs[c]
             kept = joined & (legs[b] | legs[parent])
             length = bits[a] + bits[c]
+            code = code_of(length)
             try:
-                lower = entries[joined.bit_count()] * unit_cost(bits[a] >> 4, bits[c] >> 4)
-                upper = entries[(kept | legs[b]).bit_count()] * unit_cost(length >> 4, bits[b] >> 4)
+                lower = entries[joined.bit_count()] * unit_cost(codes[a], codes[c])
+                upper = entries[(kept | legs[b]).bit_count()] * unit_cost(code, codes[b])
             except IndexError:
                 continue
             before = cost[child] + cost[parent]
             if lower + upper <= before or (lower + upper) * chance() ** temperature < before:
                 children[child], children[parent] = (a, c), (child, b)
-                legs[child], bits[child] = kept, length
+                legs[child], bits[child], codes[child] = kept, length, code
                 cost[child], cost[parent] = lower, upper
         if (total := sum(cost)) < best:
             best, best_children = total, children.copy()

@@ -17,7 +17,7 @@ from verifier.inference.event import positions_in
 from verifier.inference.tensor import MACHINE_BITS, SYMBOLIC_BITS, Array, bits_for
 from verifier.model.errors import LimitExceeded
 from verifier.model.row import Row
-from verifier.model.table import DefaultTable, ListedTable, Table
+from verifier.model.table import SHARED_ROWS, DefaultTable, ListedTable, Table
 
 Domains: TypeAlias = tuple[int, ...]
 
@@ -174,9 +174,15 @@ def _possible_states(row: Row) -> int:
 
 
 def _whole(table: Table) -> _Scaled | None:
-    if not isinstance(table, ListedTable) or len(table.shape) >= 31:  # numpy's limit on axes
+    if len(table.shape) >= 31:  # numpy's limit on axes
         return None
-    scaled = _scaled(table.rows, _LONGEST_DENOMINATOR_BITS)
+    if isinstance(table, ListedTable):
+        rows = table.rows
+    elif isinstance(table, DefaultTable) and table.row_count <= SHARED_ROWS:
+        rows = tuple(row for _, row in table.items())
+    else:
+        return None
+    scaled = _scaled(rows, _LONGEST_DENOMINATOR_BITS)
     return scaled and _Scaled(scaled.array.reshape(*table.shape, table.width), scaled.denominator)
 
 

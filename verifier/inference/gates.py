@@ -6,18 +6,20 @@ read so far, or "none", so it is a function of the parents and changes no sum an
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from math import prod
+
 from verifier.inference.tensor import Scope
 from verifier.model.row import Row
 from verifier.model.table import DefaultTable, Key, ListedTable, Table
 
 # Up to this many rows, listing them all is cheaper than the chain.
-WIDE_ROWS = 64
+_NARROW_ROWS = 64
 
 
-def is_wide_gate(table: Table, open_rows: int) -> bool:
-    return isinstance(table, DefaultTable) and open_rows > max(
-        WIDE_ROWS, len(table.shape) * len(table.listed) ** 2
-    )
+def is_wide(table: DefaultTable, scope: Scope, domains: Mapping[int, int]) -> bool:
+    rows = prod([domains[parent].bit_count() for parent in scope[:-1]])
+    return rows > _NARROW_ROWS and rows > len(table.shape) * len(table.listed) ** 2
 
 
 def chain(table: DefaultTable, scope: Scope, first_free: int) -> list[tuple[Scope, Table]]:

@@ -15,6 +15,7 @@ from verifier.inference.planning import Plan, make_plan
 from verifier.inference.settings import Settings
 from verifier.inference.simplify import Product, components
 from verifier.inference.tensor import ONE, Tensor, contract
+from verifier.inference.tree import product_nanoseconds
 from verifier.model.row import Weight
 from verifier.runtime.limits import Deadline
 
@@ -26,7 +27,7 @@ def marginal_shares(product: Product, wanted: Collection[int], settings: Setting
     """None if the product is zero everywhere."""
     found: Shares = {v: dict.fromkeys(positions_in(product.domains[v]), 1) for v in wanted}
     for group in components(product.tensors):
-        plan = make_plan([*group, ONE], (), settings, both_passes=True)
+        plan = make_plan([*group, ONE], (), settings, "marginals")
         asked = [variable for variable in plan.shape.sizes if variable in found]
         solve = partial(_solve_slice, plan, asked, settings.deadline)
         if plan.conditioned:
@@ -67,7 +68,7 @@ def _distribute(
 ) -> dict[int, list[Weight]]:
     """The pass from the root, as far down as a marginal is read."""
     leaves = len(inside) - len(plan.steps)
-    readings = _reading_places(inside, asked)
+    readings = _reading_places(inside, plan, asked)
     needed = set(readings)
     for node, (left, right, _) in enumerate(plan.steps, leaves):
         if left in needed or right in needed:
@@ -89,12 +90,21 @@ def _distribute(
     return vectors
 
 
-def _reading_places(inside: list[Tensor], asked: set[int]) -> dict[int, list[int]]:
-    """Each variable is read at the smallest node that has it, the highest of equals."""
-    place: dict[int, int] = {}
-    for node in sorted(range(len(inside)), key=lambda node: (-inside[node].array.size, node)):
-        place.update(dict.fromkeys(asked.intersection(inside[node].scope), node))
-    readings: dict[int, list[int]] = {}
-    for variable, node in place.items():
-        readings.setdefault(node, []).append(variable)
+def _reading_places(inside: list[Tensor], plan: Plan, asked: set[int]) -> dict[int, list[int]]:
+    """Each variable is read at the node where that costs least for each variable that it has."""
+    leaves = len(inside) - len(plan.steps)
+    all_bits = inside[-1].bits
+    costs = [t.array.size * product_nanoseconds(t.bits, max(all_bits - t.bits, 0)) for t in inside]
+    for node, (left, right, _) in enumerate(plan.steps, leaves):
+        for child, sibling in ((left, right), (right, left)):
+            if child < leaves:  # its message would be sent for this alone
+                count = plan.shape.entries({*inside[left].scope, *inside[right].scope})
+                outside_bits = max(all_bits - inside[node].bits, 0)
+                costs[child] += count * product_nanoseconds(outside_bits, inside[sibling].bits)
+    unread = set(asked)
+    readings = {}
+    for node in sorted(range(len(inside)), key=lambda n: costs[n] / (len(inside[n].scope) or 1)):
+        if own := [variable for variable in inside[node].scope if variable in unread]:
+            readings[node] = own
+            unread.difference_update(own)
     return readings

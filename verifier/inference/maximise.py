@@ -73,7 +73,7 @@ def _with_others_summed(
 
 def _maximise(group: list[Tensor], place_value: Mapping[int, int], settings: Settings) -> Best:
     tensors = [*group, ONE]
-    plan = make_plan(tensors, (), settings, both_passes=True)
+    plan = make_plan(tensors, (), settings, "maximum")
     solve = partial(_solve_slice, plan, place_value, settings.deadline)
     if not plan.conditioned:
         return solve(tensors, {v: (1 << size) - 1 for v, size in plan.shape.sizes.items()})

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from random import Random
+from typing import Literal, TypeAlias
 
 from verifier.inference import annealing
 from verifier.inference.ordering import least_fill_first, smallest_table_first
@@ -20,6 +21,8 @@ from verifier.inference.tree import Cost, Shape, Step, cost_of, steps_along
 from verifier.model.errors import LimitExceeded
 from verifier.model.rational import decimal_text
 from verifier.runtime.limits import size_text
+
+Purpose: TypeAlias = Literal["sum", "marginals", "maximum"]
 
 # A polynomial entry is planned as if it were a number of this length.
 _POLYNOMIAL_BITS = 200
@@ -37,12 +40,12 @@ _SHORTEST_SLICE_SECONDS = 0.004
 
 @dataclass(frozen=True)
 class Plan:
-    """Run `steps` once for each joint state of `conditioned`; with `both_passes`, also back."""
+    """Run `steps` once for each joint state of `conditioned`."""
 
     shape: Shape
     steps: Sequence[Step]
     conditioned: Scope = ()
-    both_passes: bool = False
+    purpose: Purpose = "sum"
     # So little work that predicting it would take longer.
     brief: bool = False
 
@@ -62,7 +65,7 @@ class Plan:
     def memory(self) -> float:
         """A second pass needs every result of the first, and messages beside them."""
         cost = self.slice_cost
-        return cost.peak_bytes + (2 * cost.total_bytes if self.both_passes else 0)
+        return cost.peak_bytes + (0 if self.purpose == "sum" else 2 * cost.total_bytes)
 
     @property
     def order(self) -> list[int]:
@@ -76,13 +79,13 @@ class Plan:
 
 
 def make_plan(
-    tensors: Sequence[Tensor], keep: Scope, settings: Settings, both_passes: bool = False
+    tensors: Sequence[Tensor], keep: Scope, settings: Settings, purpose: Purpose = "sum"
 ) -> Plan:
     """A plan within the limits, or `LimitExceeded` with the estimate."""
     scopes = tuple([tensor.scope for tensor in tensors])
     lengths = tuple([tensor.array.shape for tensor in tensors])
     bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
-    plan = _first_plan(scopes, lengths, bits, keep, both_passes)
+    plan = _first_plan(scopes, lengths, bits, keep, purpose)
     if plan.brief and not settings.limits_memory:
         return plan
     if len(scopes) > 2 and plan.seconds > 2 * _fill_seconds(plan):
@@ -98,16 +101,16 @@ def _first_plan(
     lengths: tuple[Scope, ...],
     bits: tuple[int, ...],
     keep: Scope,
-    both_passes: bool,
+    purpose: Purpose,
 ) -> Plan:
     """Remembered, because a sweep meets the same shape thousands of times."""
     sizes: dict[int, int] = {}
     for scope, length in zip(scopes, lengths, strict=True):
         sizes.update(zip(scope, length, strict=True))
-    shape = Shape(scopes, bits, sizes, keep)
+    shape = Shape(scopes, bits, sizes, keep, returns=purpose == "marginals")
     steps, products = steps_along(shape, smallest_table_first(scopes, sizes, keep))
     brief = products <= _BRIEF_PRODUCTS * len(steps) and products * sum(bits) <= _BRIEF_BITS
-    return Plan(shape, steps, (), both_passes, brief)
+    return Plan(shape, steps, (), purpose, brief)
 
 
 def _searched(plan: Plan, settings: Settings) -> Plan:

@@ -19,7 +19,7 @@ from verifier.inference.event import (
     event_of,
     variables_in_play,
 )
-from verifier.inference.planning import Plan, make_plan
+from verifier.inference.planning import Plan, Purpose, make_plan
 from verifier.inference.routing import joint_table
 from verifier.inference.settings import Options, Settings
 from verifier.inference.simplify import components, simplify
@@ -124,7 +124,8 @@ def plan(
     if asked:
         relevant, _ = elimination.with_selector(product, asked)
         return [make_plan(relevant, (elimination.SELECTOR,), settings)]
-    return [make_plan(group, (), settings, bool(wanted)) for group in components(product.tensors)]
+    purpose: Purpose = "marginals" if wanted else "sum"
+    return [make_plan(group, (), settings, purpose) for group in components(product.tensors)]
 
 
 def chosen_variables(network: Network, names: Iterable[str] | None, event: Event) -> list[int]:

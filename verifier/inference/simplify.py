@@ -46,23 +46,24 @@ def simplify(network: Network, event: Event, in_play: Iterable[int]) -> Product 
     sizes, parents, tables = network.sizes, network.parent_indices, network.tables
     domains = {index: (1 << sizes[index]) - 1 for index in in_play}
     scoped = [((*parents[index], index), tables[index]) for index in domains]
-    scoped += [(tuple(map(network.index, f.scope)), f.table) for f in network.factors]
+    for factor in network.factors:
+        scoped.append((tuple(map(network.index, factor.scope)), factor.table))
     domains.update(event)
     if 0 in event.values() or not _propagate(scoped, domains):
         return None
-    if any(type(table) is DefaultTable for _, table in scoped):
+    if DefaultTable in map(type, tables):
         count = len(domains)
         scoped = _without_wide_gates(scoped, domains, len(network))
         if len(domains) > count and not _propagate(scoped, domains):
             return None
     product = Product(domains, [], [], [], [])
     for scope, table in scoped:
-        block = TableView.of(table).block(tuple([domains[variable] for variable in scope]))
+        block = TableView.of(table).block(tuple(map(domains.__getitem__, scope)))
         axes, array, bits, numerator, denominator, positive = block
         product.numerators.append(numerator)
         product.denominators.append(denominator)
         if axes or not positive:
-            own = tuple([scope[place] for place in axes])
+            own = tuple(map(scope.__getitem__, axes))
             product.tensors.append(Tensor(own, array, bits))
             if not positive:
                 product.with_zeros.append(own)
@@ -72,15 +73,15 @@ def simplify(network: Network, event: Event, in_play: Iterable[int]) -> Product 
 def narrow(constraints: Sequence[Constraint], domains: dict[int, int]) -> bool:
     """Shrink the domains until every constraint supports them. False if one becomes empty."""
     watching: dict[int, list[int]] = {}
-    for number, (scope, _) in enumerate(constraints):
-        for variable in scope:
-            watching.setdefault(variable, []).append(number)
     pending = list(range(len(constraints)))
     waiting = set(pending)
-    for number in pending:
+    for turn, number in enumerate(pending):
         scope, supported = constraints[number]
-        before = tuple([domains[variable] for variable in scope])
+        before = tuple(map(domains.__getitem__, scope))
         after = supported(before)
+        if turn == number:  # its first turn; until then it was waiting anyway
+            for variable in scope:
+                watching.setdefault(variable, []).append(number)
         if after != before:
             if 0 in after:
                 return False
@@ -94,7 +95,8 @@ def narrow(constraints: Sequence[Constraint], domains: dict[int, int]) -> bool:
 
 
 def _propagate(scoped: list[tuple[Scope, Table]], domains: dict[int, int]) -> bool:
-    views = [(scope, TableView.of(table)) for scope, table in scoped]
+    # Children first, since that is the way that evidence travels.
+    views = [(scope, TableView.of(table)) for scope, table in reversed(scoped)]
     return narrow([(scope, view.supported) for scope, view in views if not view.positive], domains)
 
 
@@ -103,9 +105,7 @@ def _without_wide_gates(
 ) -> list[tuple[Scope, Table]]:
     narrow_tables = []
     for scope, table in scoped:
-        if not isinstance(table, DefaultTable) or not gates.is_wide_gate(
-            table, prod([domains[parent].bit_count() for parent in scope[:-1]])
-        ):
+        if not isinstance(table, DefaultTable) or not gates.is_wide(table, scope, domains):
             narrow_tables.append((scope, table))
             continue
         links = gates.chain(table, scope, first_free)

@@ -25,6 +25,8 @@ class Shape(NamedTuple):
     bits: tuple[int, ...]
     sizes: Mapping[int, int]
     keep: Scope
+    # Whether a second pass sends long numbers back down the tree, as it does for marginals.
+    returns: bool = False
 
     def entries(self, variables: Iterable[int]) -> int:
         return min(prod(map(self.sizes.__getitem__, variables)), _LARGEST)
@@ -53,6 +55,13 @@ def product_nanoseconds(left_bits: int, right_bits: int) -> float:
     shorter, longer = 1 + min(left_bits, right_bits) / 64, 1 + max(left_bits, right_bits) / 64
     # From about 30 words on, GMP's multiplication is subquadratic.
     return 45 + longer * (0.7 + 0.4 * min(shorter, 3.9 * pow(shorter, 0.6)))
+
+
+def return_nanoseconds(outside_bits: int, *children: tuple[int, bool]) -> float:
+    """What the second pass adds to a product. Each child is its bits, and whether it is a leaf."""
+    (left_bits, left_is_leaf), (right_bits, right_is_leaf) = children
+    to_left = 0 if left_is_leaf else product_nanoseconds(outside_bits, right_bits)
+    return to_left + (0 if right_is_leaf else product_nanoseconds(outside_bits, left_bits))
 
 
 def entry_bytes(bits: int) -> float:
@@ -123,7 +132,7 @@ def cost_of(shape: Shape, steps: Sequence[Step]) -> Cost:
     entries = [shape.entries(scope) for scope in shape.scopes]
     held = [0.0] * len(legs)  # the network already holds the tables
     nanoseconds = live = peak = 0.0
-    products = 0
+    products, all_bits = 0, sum(bits)
     for left, right, keep in steps:
         count = shape.entries(keep | (legs[left] & legs[right]))
         size = shape.entries(keep)
@@ -131,6 +140,9 @@ def cost_of(shape: Shape, steps: Sequence[Step]) -> Cost:
         nanoseconds += 6_000 + count * product_nanoseconds(bits[left], bits[right])
         legs.append(keep)
         bits.append(bits[left] + bits[right])
+        if shape.returns:
+            children = ((bits[node], node < len(shape.scopes)) for node in (left, right))
+            nanoseconds += count * return_nanoseconds(all_bits - bits[-1], *children)
         entries.append(size)
         held.append(size * entry_bytes(bits[-1]))
         live += held[-1]

@@ -88,7 +88,12 @@ def divided(weight: Weight, denominator: int) -> Any:
 
 def as_row(given: object, positions: Mapping[State, int]) -> Row:
     """A row as users give it: an entry for each state, or a mapping that leaves out the zeros."""
-    if isinstance(given, Row):
+    if type(given) is list or type(given) is tuple:
+        try:
+            row = _distribution(*given)
+        except TypeError:
+            raise InputError("a row's entries must be numbers, not nested lists") from None
+    elif isinstance(given, Row):
         row = given
     elif isinstance(given, Mapping):
         entries: list[object] = [0] * len(positions)
@@ -98,10 +103,7 @@ def as_row(given: object, positions: Mapping[State, int]) -> Row:
             entries[positions[state]] = entry
         row = Row.of(entries)
     elif isinstance(given, Iterable) and not isinstance(given, str | bytes | set | frozenset):
-        try:
-            row = Row.of(given)
-        except TypeError:
-            raise InputError("a row's entries must be numbers, not nested lists") from None
+        return as_row(tuple(given), positions)
     else:
         raise InputError(f"a row is a list with one probability for each state, not {given!r}")
     if len(row.weights) != len(positions):

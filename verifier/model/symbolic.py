@@ -10,7 +10,8 @@ class Symbolic(ABC):
     """An immutable, hashable element of a commutative ring that contains the rationals.
 
     The operators also take `int`, `Fraction` and gmpy2 operands, on either side. An element is
-    false if it is identically zero, and equals a number if it is identically that number.
+    false if it is identically zero, and equals a number if it is identically that number. It must
+    not convert to `int`: that is how the engine tells it from one.
     """
 
     __slots__ = ()

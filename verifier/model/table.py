@@ -6,11 +6,11 @@ tuple of the parents' positions.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -19,8 +19,12 @@ from verifier.model.row import Row, State, as_row
 
 Key: TypeAlias = tuple[int, ...]
 
+# Identical tables with up to this many rows are one object.
+SHARED_ROWS = 1024
+_MOST_SHARED_TABLES = 256
 
-class Table(ABC):
+
+class Table:
     """A row of `width` entries for each key. `shape` has each parent's number of states."""
 
     def __init__(self, shape: Iterable[int], width: int) -> None:
@@ -29,12 +33,12 @@ class Table(ABC):
         # What the engine has derived from the table, which never changes.
         self.derived: dict[Hashable, Any] = {}
 
-    @abstractmethod
-    def row(self, key: Key) -> Row: ...
+    def row(self, key: Key) -> Row:
+        raise NotImplementedError
 
-    @abstractmethod
     def known_rows(self) -> Iterable[Row]:
         """Every row that can be had without running a rule, perhaps with repeats."""
+        return ()
 
     @property
     def row_count(self) -> int:
@@ -47,7 +51,7 @@ class Table(ABC):
     @cached_property
     def normalised(self) -> bool:
         """Whether every row sums to 1. Only a table read as a factor can fail to."""
-        return all(row.normalised for row in self.known_rows())
+        return all(map(attrgetter("normalised"), self.known_rows()))
 
     @cached_property
     def symbolic(self) -> bool:
@@ -74,6 +78,22 @@ class ListedTable(Table):
 
     def known_rows(self) -> Iterable[Row]:
         return self.rows
+
+
+_shared_tables: dict[tuple[Key, Key], ListedTable] = {}
+
+
+def shared_table(shape: Key, rows: Sequence[Row]) -> ListedTable:
+    """A listed table; a recent one if it has these very rows, with what was derived from it."""
+    if len(rows) > SHARED_ROWS:
+        return ListedTable(shape, rows)
+    key = shape, tuple(map(id, rows))  # the table keeps its rows alive, and so their identities
+    table = _shared_tables.get(key)
+    if table is None:
+        if len(_shared_tables) >= _MOST_SHARED_TABLES:
+            _shared_tables.clear()
+        table = _shared_tables[key] = ListedTable(shape, rows)
+    return table
 
 
 class DefaultTable(Table):
@@ -137,6 +157,3 @@ class RuleTable(Table):
         except InputError as error:
             raise InputError(f"the rule of {self._name}, at {states}: {error}") from None
         return row
-
-    def known_rows(self) -> Iterable[Row]:
-        return ()

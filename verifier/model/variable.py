@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any
 
 from verifier.model.errors import InputError, nearest
 from verifier.model.row import Row, State, as_row
-from verifier.model.table import DefaultTable, Key, ListedTable, RuleTable, Table
+from verifier.model.table import (
+    SHARED_ROWS,
+    DefaultTable,
+    Key,
+    ListedTable,
+    RuleTable,
+    Table,
+    shared_table,
+)
 
 
 class Immutable:
@@ -64,7 +73,10 @@ class Variable(Immutable):
         fields = self.__dict__
         fields.update(name=name, states=tuple(states), parents=tuple(parents), notes=tuple(notes))
         fields["labels"] = tuple(map(str, self.states))
-        fields["_positions"] = {state: position for position, state in enumerate(self.states)}
+        try:
+            fields["_positions"] = {state: place for place, state in enumerate(self.states)}
+        except TypeError as error:
+            raise InputError(f"variable {name!r}: states must be hashable ({error})") from None
         self._check_names()
         if (table is None) == (rule is None) or (rule and default is not None):
             raise InputError(f"variable {name!r} needs either a table or a rule")
@@ -96,6 +108,8 @@ class Variable(Immutable):
         """The table, now that the parents' states are known."""
         source = self._source
         shape = tuple([len(parent.states) for parent in parents])
+        if isinstance(source, dict):
+            return self._bind_mapping(source, parents, shape)
         if isinstance(source, Table):
             if source.shape != shape or source.width != len(self.states):
                 raise InputError(f"the table of {self.name!r} does not fit its states and parents")
@@ -103,15 +117,19 @@ class Variable(Immutable):
         if callable(source):
             parent_states = [parent.states for parent in parents]
             return RuleTable(source, parent_states, self.states, repr(self.name))
-        if isinstance(source, dict):
-            return self._bind_mapping(source, parents, shape)
         if len(source) != prod(shape):
             raise InputError(f"{self.name!r} has {len(source)} rows, and needs {prod(shape)}")
-        return ListedTable(shape, source)
+        return shared_table(shape, source)
 
     def _bind_mapping(
         self, rows: dict[tuple[State, ...], Row], parents: Sequence[Variable], shape: Key
     ) -> Table:
+        if prod(shape) <= SHARED_ROWS:
+            # The usual case, at the speed that sweeps need. All others go the long way below.
+            keys = _combinations(*[parent.states for parent in parents])
+            if rows.keys() <= keys.keys() and (self._default or len(rows) == len(keys)):
+                every: list[Any] = [rows.get(key, self._default) for key in keys]
+                return shared_table(shape, every)
         listed: dict[Key, Row] = {}
         for states, row in rows.items():
             try:
@@ -132,34 +150,39 @@ class Variable(Immutable):
     def _check_names(self) -> None:
         if not self.states:
             raise InputError(f"variable {self.name!r} has no states")
-        for kind, names in (
-            ("state", self.states),
-            ("state", self.labels),
-            ("parent", self.parents),
-        ):
-            if len(set(names)) != len(names):
-                repeated = Counter(names).most_common(1)[0][0]
-                raise InputError(f"variable {self.name!r} repeats the {kind} {repeated!r}")
+        if not len(self._positions) == len(set(self.labels)) == len(self.states):
+            repeated = _repeated(self.labels) or _repeated(self.states)
+            raise InputError(f"variable {self.name!r} repeats the state {repeated[0]!r}")
+        if len(set(self.parents)) != len(self.parents):
+            repeated = _repeated(self.parents)
+            raise InputError(f"variable {self.name!r} repeats the parent {repeated[0]!r}")
 
     def _rows(self, table: Any) -> Table | dict[tuple[State, ...], Row] | tuple[Row, ...]:
         if isinstance(table, Table):
             return table
-        if not self.parents and not (isinstance(table, Mapping) and list(table) == [()]):
-            return ListedTable((), [self._row(table, "table")])
-        if isinstance(table, Mapping):
-            rows = {self._key(key): self._row(row, f"row {key!r}") for key, row in table.items()}
-            if len(rows) != len(table):
-                raise InputError(f"variable {self.name!r} has two rows for one parent state")
-            return rows
-        return tuple(self._row(row, f"row {number}") for number, row in enumerate(table, 1))
+        by_key = hasattr(table, "items")
+        if not self.parents and not (by_key and list(table) == [()]):
+            return shared_table((), [self._row(table, "table")])
+        if not by_key:
+            return tuple([self._row(row, f"row {number}") for number, row in enumerate(table, 1)])
+        rows = {}
+        positions, arity = self._positions, len(self.parents)
+        for key, row in table.items():
+            try:
+                whole = type(key) is tuple and len(key) == arity
+                rows[key if whole else self._key(key)] = as_row(row, positions)
+            except InputError as error:
+                raise InputError(f"variable {self.name!r}, row {key!r}: {error}") from None
+        if len(rows) != len(table):
+            raise InputError(f"variable {self.name!r} has two rows for one parent state")
+        return rows
 
     def _key(self, key: object) -> tuple[State, ...]:
-        if isinstance(key, tuple) and len(key) == len(self.parents):
-            return key
         if len(self.parents) == 1:
             return (key,)
-        parents = ", ".join(self.parents)
-        raise InputError(f"variable {self.name!r}: the key {key!r} needs a state each of {parents}")
+        if isinstance(key, tuple) and len(key) == len(self.parents):
+            return key
+        raise InputError(f"its key needs one state each of {', '.join(self.parents)}")
 
     def _row(self, given: object, place: str) -> Row:
         try:
@@ -169,3 +192,12 @@ class Variable(Immutable):
 
     def __repr__(self) -> str:
         return f"Variable({self.name!r}, {list(self.states)!r}, parents={list(self.parents)!r})"
+
+
+def _repeated(names: Sequence[State]) -> list[State]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+@lru_cache(maxsize=64)
+def _combinations(*states: tuple[State, ...]) -> dict[tuple[State, ...], Any]:
+    return dict.fromkeys(product(*states))
