@@ -44,7 +44,7 @@ def as_circuit(network: Network) -> Circuit | None:
     tables, parents = network.tables, network.parent_indices
     roots = [index for index, own in enumerate(parents) if not own]
     rows = [tables[index].row(()) for index in roots]
-    if network.factors or not all([row.normalised and not row.symbolic for row in rows]):
+    if network.factors or not all(row.normalised and not row.symbolic for row in rows):
         return None
     if sum(network.sizes) > MOST_STATES or prod([row.denominator for row in rows]) > MOST_THROWS:
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -187,6 +188,7 @@ _worker_function: Callable[[Any], Any]
 def _start_worker(function: Callable[[Any], Any] | bytes) -> None:
     global _worker_function
     _worker_function = pickle.loads(function) if isinstance(function, bytes) else function
+    gc.freeze()  # or each collection would walk, and so copy, all that the parent had loaded
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers an interrupt
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -27,7 +27,7 @@ Builder: TypeAlias = Callable[[int, Any], Problem]
 
 # Chunks start short, so that even a small size of slow instances is shared out.
 SHORTEST_CHUNK = 8
-LONGEST_CHUNK = 256
+LONGEST_CHUNK = 512
 
 
 class Part(NamedTuple):
