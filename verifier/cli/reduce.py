@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verifier.cli.arguments import InputPath, OutputPath, add_repeated, seconds
+from verifier.cli.drawing import add_draw
 from verifier.cli.network_options import add_digits
 from verifier.cli.outcome import Exit, Outcome
 from verifier.cli.question_options import conjunction, read_states
@@ -47,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="write the target (.json), its network (.bif, .xml, .uai) or its graph (.clq)",
     )
     add_digits(parser)
+    add_draw(parser, "the source beside the target")
 
 
 def run(args: argparse.Namespace) -> Outcome:
@@ -63,6 +65,10 @@ def run(args: argparse.Namespace) -> Outcome:
     found = run_once(reduction.only() if args.answers_only else reduction, instance, args.timeout)
     if args.out and found.target is not None:
         notes = [*notes, *_write(found.target, args.out, args.digits)]
+    if args.draw:
+        from verifier.report.files import draw_run
+
+        notes = [*notes, *draw_run(args.draw, reduction.name, instance, found)]
     if found.unchecked:
         unchecked = ", ".join(found.unchecked)
         notes = [*notes, f"not checked, for lack of time or memory: {unchecked} (see --timeout)"]

@@ -19,6 +19,7 @@ from verifier.cli.arguments import (
     positive_integer,
     seconds,
 )
+from verifier.cli.drawing import add_draw
 from verifier.cli.outcome import Exit, Outcome, columns
 from verifier.cli.settings import sizes_in
 from verifier.model.errors import InputError
@@ -35,7 +36,7 @@ EXAMPLE = """\
 
 # From the worst verdict to the best.
 _EXITS = {"refuted": Exit.REFUTED, "undecided": Exit.UNDECIDED, "holds": Exit.ANSWERED}
-_NOT_FOR_SWEEP = ("reduction", "sizes", "save", "certificate", "json")
+_NOT_FOR_SWEEP = ("reduction", "sizes", "save", "certificate", "draw", "json")
 _WIDEST_CELL = 20
 
 
@@ -58,6 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--resume", type=OutputPath, metavar="FILE", help="keep a checkpoint here; go on from it")
     add("--save", type=OutputPath, metavar="FILE", help="write the counterexample, for `reduce`")
     add_certificate(parser)
+    add_draw(parser, "the counterexample, or else the Yes and No counts")
 
 
 def run(args: argparse.Namespace) -> Outcome:
@@ -76,6 +78,10 @@ def run(args: argparse.Namespace) -> Outcome:
     if worst.counterexample or (worst.undecided and not args.symbolic):
         lines.append(_saved(worst, args, several=len(results) > 1))
     notes += dict.fromkeys(note for result in results for note in result.notes)
+    if args.draw:
+        from verifier.report.files import draw_sweep
+
+        notes += draw_sweep(args.draw, reductions[results.index(worst)], worst)
     error = worst.doubt if worst.verdict == "undecided" else None
     return Outcome(data, lines, _EXITS[worst.verdict], notes, error)
 

@@ -13,6 +13,7 @@ from textwrap import wrap
 from typing import Any
 
 from verifier.cli.arguments import InputPath, OutputPath, add_certificate, seconds
+from verifier.cli.drawing import add_draw
 from verifier.cli.network_options import add_network_options, read_network
 from verifier.cli.outcome import Exit, Outcome, columns
 from verifier.formats.files import kind_of, load_graph
@@ -48,6 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ):
         parser.add_argument(option, type=kind, metavar="FILE", help=meaning)
     add_certificate(parser)
+    add_draw(parser, "the graph, and its best ordering with the live variables")
     add_network_options(parser)
 
 
@@ -64,6 +66,10 @@ def run(args: argparse.Namespace) -> Outcome:
         verdict = [f"{args.validate} is a valid tree decomposition of width {given.width}"]
     found = widths(source, args.timeout)
     _write(args, source, found)
+    if args.draw:
+        from verifier.report.files import draw_widths
+
+        notes = [*notes, *draw_widths(args.draw, _headline(found), source, found)]
     data |= {name: {**asdict(width), "exact": width.exact} for name, width in found.items()}
     return Outcome(data, [*verdict, *_lines(found, args)], notes=notes)
 
@@ -94,6 +100,10 @@ def _write(args: argparse.Namespace, source: Source, found: Widths) -> None:
         from verifier import certify
 
         certify.write_certificate(args.certificate, certify.width_certificate(source, found))
+
+
+def _headline(found: Widths) -> str:
+    return ", ".join(f"{_TITLES[name]} {width}" for name, width in found.items())
 
 
 def _lines(found: Widths, args: argparse.Namespace) -> Iterator[str]:

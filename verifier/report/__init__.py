@@ -1,0 +1,1 @@
+"""The HTML report of an audit, and the drawings."""
