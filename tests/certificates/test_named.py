@@ -9,8 +9,8 @@ from verifier import prove, sweep
 from verifier.certify import proof_certificate, sweep_certificate
 from verifier.certify.document import bundle
 from verifier.checker.statements import STATEMENTS
-from verifier.claims.catalogue import all_claims
-from verifier.claims.certificates import WHY_NOT, certificate_for, named_certificate
+from verifier.claims.catalogue import all_claims, select
+from verifier.claims.certificates import WHY_NOT, certificate_for
 from verifier.claims.claim import Effort, Finding
 from verifier.reductions.catalogue import built_in
 
@@ -81,7 +81,7 @@ def test_one_above_zero_cannot_take_any_name(check, name):
 
 
 def test_a_true_certificate_cannot_take_another_claims_name(check):
-    certificate = named_certificate("thm10.high-threshold")
+    certificate = certificate_for(*select(["thm10.high-threshold"]), Finding("proved", "in full"))
     assert check(certificate).code == 0
     for other in ("thm10.low-threshold", "thm10.majority", "thm10.coins", "P = NP"):
         assert check({**certificate, "name": other}).fact is None

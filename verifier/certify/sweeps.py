@@ -32,8 +32,8 @@ TABLE_BYTES = 40_000_000
 TABLE_STEPS = 200_000_000
 MOST_ROWS_OF_A_SIZE = 20_000
 SAMPLED_ROWS = 40
-# The checker knows these in order to refute them.
-_PRINTED = ("t(G) <= 2k", "2|Q||Γ| values")
+# Two printed bounds that the checker knows in order to refute them, and a change of no reduction.
+_NOT_OF_BUILT_INS = ("t(G) <= 2k", "2|Q||Γ| values", "Lemma 8's value")
 
 
 def check_certifiable(reduction: Reduction[Any, Any]) -> None:
@@ -139,7 +139,7 @@ def _relations(reduction: Reduction[Any, Any]) -> list[str]:
     if not any(built_in(name).function is reduction.function for name in BUILT_IN):
         return []
     pair = f"{form_of(reduction.source).name} to {form_of(reduction.target).name}"
-    return [name for name in RELATIONS[pair] if name not in _PRINTED]
+    return [name for name in RELATIONS[pair] if name not in _NOT_OF_BUILT_INS]
 
 
 def _blocks(

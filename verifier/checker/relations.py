@@ -122,7 +122,10 @@ RELATIONS: dict[str, dict[str, Callable[[Solved, Solved], Any]]] = {
         "2|Q||Γ| values": lambda x, y: _takes_at_most(x, y, 2),
         "4|Q||Γ| values": lambda x, y: _takes_at_most(x, y, 4),
     },
-    "machine to machine": {"equal values": lambda x, y: y.value == x.value},
+    "machine to machine": {
+        "equal values": lambda x, y: y.value == x.value,
+        "Lemma 8's value": lambda x, y: y.value == x.value * (1 - Fraction(1, 2 << x.steps)),
+    },
     "circuit to inference": {"equal values": lambda x, y: y.value == x.value},
     "circuit to explanation": {"Pr = share / 2^k": lambda x, y: y.value * 2**x.k == x.value},
 }

@@ -49,7 +49,7 @@ _ALL_GRAPHS = [f"graphs n={n} k={k} symbolic=1" for n in (4, 8) for k in range(1
 _COLOURED = [f"coloured_graphs k={k} r={r} m={m}" for k, r, m in ("112", "212", "132", "221")]
 _NETWORKS, _TABLEAU = ["two_variables"], "machine to inference"
 _FEW, _TIGHT = ["machines branching=1 length=1 steps=2"], "2|Q||Γ| values"
-_ON_TWO_CELLS = ["machines branching=1 steps=3 cells=2"]
+_TWO_STEPS, _TWO_CELLS = ["machines branching=2 steps=2"], ["machines branching=1 steps=3 cells=2"]
 _FORMULAS = [f"monotone_formulas n={n}" for n in range(1, 6)]
 
 STATEMENTS: dict[str, list[dict[str, Any]]] = {
@@ -61,23 +61,21 @@ STATEMENTS: dict[str, list[dict[str, Any]]] = {
         _proof(f"{_CHANGED} >= 1/2 + 1/(4*x)", "x = 1/2, p = 1", "refuted"),
         _proof(f"{_CHANGED} <= 1/2 - 1/(4*x)", "x = 1/2, p = 1/2", "refuted"),
     ],
-    "lemma8.bounds": _rule(_CHANGED, "0 < x <= 1/2", *_BOUNDS),
-    "lemma14.bounds": _rule(_CHANGED, "0 < x <= 1/2", *_BOUNDS),
-    "prop9.hardness": _sweep("machine to machine", ["machines branching=2 steps=2"]),
+    **dict.fromkeys(["lemma8.bounds", "lemma14.bounds"], _rule(_CHANGED, "0 < x <= 1/2", *_BOUNDS)),
+    "lemma8.machines": _sweep("machine to machine", _TWO_STEPS, "equal values"),
+    "prop9.hardness": _sweep("machine to machine", _TWO_STEPS, "Lemma 8's value"),
     **{f"thm10.{name}": _rule(*rule, (_UNIT, "")) for name, rule in _RULES.items()},
     "thm10.majority": [fact for rule in _RULES.values() for fact in _rule(*rule, *_MAJORITY)],
     "thm10.hardness.printed": _sweep(_TABLEAU, [], _TIGHT, "equal answers, equal values"),
-    "thm10.hardness": _sweep(_TABLEAU, ["machines branching=2 steps=2"], _TIGHT),
-    "thm10.size": _sweep(_TABLEAU, _FEW, _TIGHT),
+    "thm10.hardness": _sweep(_TABLEAU, _TWO_STEPS, _TIGHT),
     "thm10.states.printed": _sweep(_TABLEAU, [], failing=_TIGHT),
-    "thm10.states": _sweep(_TABLEAU, _FEW, _TIGHT),
+    **dict.fromkeys(["thm10.size", "thm10.states"], _sweep(_TABLEAU, _FEW, _TIGHT)),
     "def11.widths": [_widths(n, arcs) for n in range(1, 6) for arcs in subsets(pairs(n))],
     "thm12.hardness": _sweep("chained_clique to inference", _COLOURED, "t(G) <= 2k"),
     "thm12.width.printed": _sweep("chained_clique to inference", _COLOURED[3:], "", "t(G) <= 2k"),
     "thm12.width": _sweep("chained_clique to inference", _COLOURED[3:], "t(G) <= 2k"),
     "thm12.membership": _sweep("inference to chained_clique", _NETWORKS),
-    "thm16.hardness": _sweep(_TABLEAU, _ON_TWO_CELLS, _TIGHT),
-    "thm16.size": _sweep(_TABLEAU, _ON_TWO_CELLS, _TIGHT),
+    **dict.fromkeys(["thm16.hardness", "thm16.size"], _sweep(_TABLEAU, _TWO_CELLS, _TIGHT)),
     "slides.monotone-2sat": 2 * _sweep("circuit to inference", _FORMULAS),
     "slides.map": _sweep("circuit to explanation", [f"circuits n=3 k={k} gates=2" for k in "123"]),
     "planted.degree": [_proof("(k - 1) + (n - k)/2 = (n + k)/2 - 1", "1 <= k <= n")],

@@ -21,26 +21,34 @@ from verifier.certify.instances import Data, form_of
 from verifier.certify.sweeps import block_of, table_of
 from verifier.chance import threshold_rules
 from verifier.chance.amplification import amplify
+from verifier.chance.amplified_machine import clocked, with_coins
 from verifier.chance.proving import prove_acceptance
 from verifier.checker.families import FAMILIES
 from verifier.checker.statements import STATEMENTS
 from verifier.claims.claim import Claim, Finding
-from verifier.model.machine import Machine
 from verifier.problems.machine_acceptance import STMMA
 from verifier.reductions.catalogue import built_in
 from verifier.reductions.machine_to_inference import machine_to_inference_as_printed
 from verifier.runtime.files import write_atomically
 from verifier.structure import widths
-from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.reduction import Reduction, reduction
 
 LARGEST_PLAIN_FILE = 100_000
 
-# The reduction behind each table of a claim.
-REDUCTIONS = {
+
+@reduction
+def amplified(x: STMMA) -> STMMA:
+    """Lemma 8's change, for a machine that tosses at most one coin in each of its k steps."""
+    return STMMA(with_coins(clocked(x.machine, x.k), x.k + 1, x.word), 2 * x.k + 1, x.word)
+
+
+REDUCTIONS: dict[str, list[str | Reduction[Any, Any]]] = {
     "thm6.hardness": ["clique-to-inference"],
     "thm6.count": ["clique-to-inference"],
     "thm6.membership": ["inference-to-clique"],
+    "lemma8.machines": [amplified],
     "prop9.hardness": ["compress-machine"],
+    "thm10.hardness.printed": [machine_to_inference_as_printed],
     "thm10.hardness": ["machine-to-inference"],
     "thm10.size": ["machine-to-inference"],
     "thm10.states.printed": ["machine-to-inference"],
@@ -70,12 +78,6 @@ LARGER = {
     "slides.monotone-2sat": (40, {"n": 7}),
     "slides.map": (40, {"n": 5, "k": 2}),
 }
-_RIGHT_THEN_ACCEPT = [("q0", "_", "q1", "_", "R"), ("q1", "_", "acc", "_", "S")]
-_EVERY_MOVE = [*(("q0", "_", "q0", "_", move) for move in "LSR"), ("q0", "_", "acc", "_", "S")]
-COUNTEREXAMPLES = {
-    "thm10.hardness.printed": STMMA(Machine("q0", "acc", "_", _RIGHT_THEN_ACCEPT), 2),
-    "thm10.states.printed": STMMA(Machine("q0", "acc", "_", _EVERY_MOVE), 2),
-}
 # For each of Theorem 10's rules, the thresholds that the checker's statements give it.
 _RULES = {
     "0 <= q <= 1": threshold_rules.no_evidence,
@@ -87,7 +89,6 @@ _UNTIED = "the checker can sum {0}, but cannot tell that it is the one built fro
 _NO_KIND = "no kind of certificate speaks of {0}"
 _NO_TABLE = "the checker holds no copy of the text's table to bind this name to"
 WHY_NOT = {
-    "lemma8.machines": _UNTIED.format("a machine's runs", "another machine"),
     "lemma14.machines": _NO_KIND.format("the space that a machine uses"),
     "prop9.membership": _UNTIED.format("a simulation's tree", "a given machine"),
     "thm10.sampler": _UNTIED.format("a sampler's tree", "a given network"),
@@ -116,18 +117,12 @@ def certificate_for(claim: Claim, finding: Finding) -> Certificate | str:
     refutes = any(f.get("failing") or f.get("verdict") == "refuted" for f in STATEMENTS[claim.id])
     if refutes == finding.holds:
         return f"it was {finding.status}, and a certificate under its name must say the opposite"
-    return named_certificate(claim.id)
-
-
-def named_certificate(name: str) -> Certificate:
-    """The facts that the checker requires under this name, from our own constructions."""
-    return bundle(_facts(name), name)
+    return bundle(_facts(claim.id, finding), claim.id)
 
 
 def reductions_of(name: str) -> list[Reduction[Any, Any]]:
-    if name == "thm10.hardness.printed":
-        return [machine_to_inference_as_printed]
-    return list(map(built_in, REDUCTIONS.get(name, ())))
+    """The reduction behind each table of a claim."""
+    return [built_in(own) if isinstance(own, str) else own for own in REDUCTIONS.get(name, ())]
 
 
 def write_claim_certificate(
@@ -142,11 +137,11 @@ def write_claim_certificate(
     return path
 
 
-def _facts(name: str) -> Iterator[Certificate]:
+def _facts(name: str, finding: Finding) -> Iterator[Certificate]:
     reductions = iter(reductions_of(name))
     for wanted in STATEMENTS[name]:
         if wanted["kind"] == "sweep":
-            yield _table(name, wanted, next(reductions))
+            yield _table(name, wanted, next(reductions), finding)
         elif wanted["kind"] == "proof":
             yield _proof(", ".join(wanted["statement"]), wanted["where"])
         else:
@@ -165,14 +160,17 @@ def _proof(statement: str, where: list[str]) -> Certificate:
     return acceptance_certificate([proof])
 
 
-def _table(name: str, wanted: Data, reduction: Reduction[Any, Any]) -> Certificate:
+def _table(
+    name: str, wanted: Data, reduction: Reduction[Any, Any], finding: Finding
+) -> Certificate:
     blocks = [_whole_family(reduction, text) for text in wanted["families"]]
     if name in LARGER:
         count, size = LARGER[name]
         seeded = (reduction.source.random(Random(seed), **size) for seed in range(count))
         blocks.append(block_of(reduction, seeded, size))
-    if name in COUNTEREXAMPLES:
-        blocks.append(block_of(reduction, [COUNTEREXAMPLES[name]], {}))
+    if finding.counterexample and not blocks:
+        x = reduction.source.from_json(finding.counterexample.instance)
+        blocks.append(block_of(reduction, [x], {}))
     return table_of(reduction, blocks, wanted["relations"], wanted["failing"])
 
 

@@ -1,0 +1,65 @@
+"""Fail unless the committed certificates are valid, are our reductions' output, and are current.
+
+To renew them: verifier audit --depth quick --out certificates
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from verifier.certify.comparison import replay_mismatch
+from verifier.checker import checking
+from verifier.checker.reading import read_file
+from verifier.claims.certificates import reductions_of
+
+FOLDER = Path(__file__).resolve().parent.parent / "certificates"
+
+
+def contents(folder):
+    """Decompressed, since gzip's bytes differ from one zlib to another."""
+    return {path.name: read_file(path) for path in sorted(folder.glob("*.json*"))}
+
+
+def faults(scratch):
+    shutil.copytree(Path(checking.__file__).parent, scratch / "checker")
+    command = [sys.executable, "-S", "-E", "-m", "checker", FOLDER]
+    checked = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+    if checked.returncode:
+        refusals = [line for line in checked.stdout.splitlines() if not line.startswith(" ")]
+        yield "\n".join(line for line in refusals if ": valid, " not in line) + checked.stderr
+        return
+    committed = contents(FOLDER)
+    for file, certificate in committed.items():
+        reductions = reductions_of(certificate.get("name"))
+        if reductions and (mismatch := replay_mismatch(certificate, reductions)):
+            yield f"{file}: {mismatch}"
+    audit = [
+        sys.executable,
+        "-m",
+        "verifier",
+        "audit",
+        "--depth",
+        "quick",
+        "--out",
+        scratch / "new",
+    ]
+    if subprocess.run(audit, stdout=subprocess.DEVNULL).returncode:
+        yield "the audit failed"
+    renewed = contents(scratch / "new")
+    for file in sorted(committed.keys() | renewed.keys()):
+        if committed.get(file) != renewed.get(file):
+            yield f"{file} is stale; run: verifier audit --depth quick --out certificates"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        found = list(faults(Path(scratch)))
+    if found:
+        sys.exit("\n".join(found))
+    print("certificates/: valid, replayed and current")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""The quick part of looking after certificates/. `.ci/certificates.py` checks all of them."""
+
+from pathlib import Path
+
+import pytest
+
+from verifier.checker.reading import read_file
+from verifier.checker.statements import STATEMENTS
+from verifier.claims.certificates import WHY_NOT
+
+FOLDER = Path(__file__).parents[2] / "certificates"
+FILES = {path.name.partition(".json")[0]: path for path in FOLDER.glob("*.json*")}
+SMALL = ["thm6.count", "lemma8.bounds", "thm10.hardness.printed", "thm12.width", "slides.map"]
+
+
+def test_the_folder_is_small_and_complete_and_indexed():
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 5_000_000
+    assert FILES.keys() == STATEMENTS.keys()
+    index = (FOLDER / "README.md").read_text(encoding="utf-8")
+    assert [name for name in [*STATEMENTS, *WHY_NOT] if f"`{name}`" not in index] == []
+
+
+def test_the_audit_writes_the_committed_certificates_again(cli, tmp_path):
+    run = cli("audit", *SMALL, "--depth", "quick", "--jobs", 1, "--out", tmp_path, "--json")
+    written = {claim["id"]: Path(claim["certificate"]) for claim in run.json["claims"]}
+    assert written.keys() >= set(SMALL)
+    for name in SMALL:
+        assert read_file(written[name]) == read_file(FILES[name])
+
+
+@pytest.mark.parametrize("name", [*SMALL, "thm10.states.printed", "thm12.width.printed"])
+def test_a_committed_certificate_has_its_claims_verdict(cli, name):
+    run = cli("check", FILES[name], "--json")
+    [report] = run.json["certificates"]
+    assert (run.exit, report["verdict"]) == (0, "refuted" if "printed" in name else "holds")
+    assert f"The facts that {name} calls for" in report["established"]
