@@ -179,3 +179,58 @@ def test_no_two_vertices_overlap(graph):
     assert len(boxes) == len(graph)
     for (x, y, w, h), (a, b, c, d) in combinations(boxes, 2):
         assert x + w < a or a + c < x or y + h < b or b + d < y
+
+
+OWN_PROBLEM = """
+from dataclasses import dataclass
+import networkx as nx
+from verifier import Problem, reduction
+
+@dataclass
+class Source(Problem):
+    graph: nx.Graph
+    def solutions(self):
+        print("thinking")
+        return [{solution}]
+
+@dataclass
+class Target(Source):
+    extra: object
+
+class Unprintable:
+    def __repr__(self):
+        raise ValueError("cannot be shown")
+
+@reduction
+def weigh(x: Source) -> Target:
+    nx.set_edge_attributes(x.graph, 7, "weight")
+    return Target(x.graph, {extra})
+"""
+
+
+def reduce_own(cli, solution, extra="1"):
+    Path("own.py").write_text(OWN_PROBLEM.format(solution=solution, extra=extra))
+    return cli("reduce", "own.py", graph_file(nx.path_graph(2)), "--draw", "out.svg", "--json")
+
+
+@pytest.mark.parametrize(
+    ("solution", "shown", "coloured"),
+    [
+        ("{0: 'red', 1: 'tan'}", "tan", []),
+        ("{'budget': 3}", "a solution: {budget: 3}", []),
+        ("(0, 1)", "a solution: (0, 1)", []),
+        ("{1}", "a solution: {1}", ["1", "1"]),
+    ],
+)
+def test_each_kind_of_solution_is_shown(cli, solution, shown, coloured):
+    assert reduce_own(cli, solution).json["agree"]
+    assert shown in texts(drawn())
+    assert vertices(drawn(), PALE_BLUE) == coloured
+    assert "{weight: 7}" in " ".join(texts(drawn()))
+
+
+def test_a_field_that_cannot_be_shown_does_not_lose_the_answer(cli):
+    run = reduce_own(cli, "{1}", extra="Unprintable()")
+    assert (run.exit, run.json["agree"]) == (0, True)
+    assert "out.svg was not drawn" in run.err
+    assert "cannot be shown" in run.err

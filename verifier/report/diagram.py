@@ -28,7 +28,7 @@ OBSERVED: Tone = (svg.AMBER, svg.PALE_AMBER)
 FAULTY: Tone = (svg.RED, svg.PALE_RED)
 
 _INDEXED = re.compile(r"([A-Z])_([0-9]+(?:_[0-9]+){0,3}|[A-Z]|phi)")
-_BENDS = (0, 40, -40, 70, -70, 110, -110)
+_BENDS = (0, *(sign * bend for bend in (20, 40, 65, 90, 120, 160, 210) for sign in (1, -1)))
 _MARGIN = 7
 
 
@@ -158,7 +158,7 @@ def _route(start: _Box, end: _Box, boxes: Collection[_Box]) -> list[complex]:
     near = [
         (box, share.real)
         for box, share in shares
-        if 0 < share.real < 1 and abs(share.imag * chord) < 120 and box not in (start, end)
+        if 0 < share.real < 1 and abs(share.imag * chord) < 180 and box not in (start, end)
     ]
 
     def curve(bend: float) -> list[complex]:

@@ -39,8 +39,7 @@ def draw_sweep(path: str, reduction: Reduction[Any, Any], result: SweepResult) -
         return _write(path, title, lambda: Drawing([coverage_chart(result.sizes)]))
 
     def replay() -> Drawing:
-        with running_user_code():
-            source = reduction.source.from_json(found.instance)
+        source = reduction.source.from_json(found.instance)
         return reduction_drawing(source, run_once(reduction.only(), source, _REPLAY_SECONDS))
 
     return _write(path, f"{reduction.name}: {found.reason}", replay)
@@ -53,7 +52,8 @@ def draw_widths(path: str, title: str, source: Source, found: Widths) -> list[st
 
 def _write(path: str, title: str, make: Callable[[], Drawing]) -> list[str]:
     try:
-        drawing = make()
+        with running_user_code():  # an instance is shown by its own methods, which may fail
+            drawing = make()
     except (LimitExceeded, InputError) as error:
         return [f"{path} was not drawn: {error}"]
     write_atomically(path, sheet(title, drawing.panels))

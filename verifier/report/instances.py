@@ -19,7 +19,6 @@ from verifier.report import svg
 from verifier.report.diagram import CHOSEN, OBSERVED, name_of
 from verifier.report.graphs import graph_picture, network_picture
 from verifier.report.svg import Picture
-from verifier.runtime.user_code import running_user_code
 from verifier.runtime.watchdog import Watchdog
 from verifier.sweeping.encoding import fields_of
 from verifier.sweeping.problem import Problem
@@ -61,21 +60,36 @@ def _panel(role: str, instance: Problem, side: Mapping[str, Any], omissions: lis
             picture = svg.paragraph(f"The {name} is not drawn: {error}.", fill=svg.RED)
         if picture:
             parts.append(picture)
-        elif not (isinstance(value, dict | tuple | str) and not value):
+        if _has_edge_data(value) if picture else not _is_empty(value):
             facts.append(f"{name} = {readable(value)}")
     for name in ("probability", "value"):
         if name in side:
             facts.append(f"{name} = {readable(rational(side[name]))}")
-    if witness is not None and not isinstance(witness, Mapping):
-        facts.append(f"a solution: {side['witness']}")
+    if witness is not None and not any(_is_written_on(witness, own) for own in fields.values()):
+        facts.append(f"a solution: {readable(witness)}")
     title = svg.heading(f"{role.capitalize()}: {type(instance).__name__}, {answer}")
     lines = [svg.paragraph(fact, fill=svg.GREY) for fact in facts]
     return svg.stacked([title, *parts, *([svg.stacked(lines, gap=0)] if lines else [])], gap=8)
 
 
+def _has_edge_data(value: object) -> bool:
+    return isinstance(value, nx.Graph) and any(data for *_, data in value.edges(data=True))
+
+
+def _is_empty(value: object) -> bool:
+    return isinstance(value, dict | tuple | str) and not value
+
+
+def _is_written_on(witness: object, value: object) -> bool:
+    """Whether the picture of this field shows the whole witness, under its vertices."""
+    if not (isinstance(witness, Mapping) and isinstance(value, nx.Graph | Network)):
+        return False
+    return all(key in value for key in witness)
+
+
 def _witness(instance: Problem) -> object:
     """The solution that the run printed. Failing to find it again must not lose the drawing."""
-    with suppress(Exception), running_user_code(), Watchdog(SECONDS_FOR_A_DECLARATION) as watchdog:
+    with suppress(Exception), Watchdog(SECONDS_FOR_A_DECLARATION) as watchdog:
         return watchdog.run(lambda: next(iter(instance.solutions())))
     return None
 

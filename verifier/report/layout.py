@@ -28,7 +28,7 @@ def on_a_circle(nodes: Mapping[Hashable, Node]) -> Places:
         return 1 / max(abs(apart.real) / needed.real, abs(apart.imag) / needed.imag)
 
     radius = max(
-        [min(30 + 9 * len(nodes), 90), *(radius_to_part(*p) for p in combinations(nodes, 2))]
+        [min(20 + 12 * len(nodes), 220), *(radius_to_part(*p) for p in combinations(nodes, 2))]
     )
     return {vertex: radius * place for vertex, place in unit.items()}
 
