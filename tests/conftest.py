@@ -20,6 +20,11 @@ class Run:
         return json.loads(self.out)
 
 
+@pytest.fixture(autouse=True)
+def in_the_repository(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
 @pytest.fixture
 def cli(capsys):
     """Run the command in this process: `cli("infer", path, "--json").json`."""

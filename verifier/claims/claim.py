@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -43,6 +44,11 @@ class Finding:
     yes: int | None = None
     no: int | None = None
     counterexample: Counterexample | None = None
+
+    def __post_init__(self) -> None:
+        # A scope is shown as a sentence, whether or not it was put together from phrases.
+        scope = re.sub(r"^[a-z](?=[a-z]+\b[^(=])", lambda first: first[0].upper(), self.scope)
+        object.__setattr__(self, "scope", scope.removesuffix(".") + ".")
 
     @property
     def holds(self) -> bool:

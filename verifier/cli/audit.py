@@ -44,7 +44,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Outcome:
     result = audit(*args.names, depth=args.depth, out=args.out, jobs=args.jobs)
-    return audit_outcome(result, [*_table(result), *_refutations(result), ""])
+    lines = [*_table(result, with_statements=bool(args.names)), *_refutations(result), ""]
+    if not args.names:
+        lines.append("Name claims to see their statements too, as in `verifier audit thm10`.")
+    return audit_outcome(result, lines)
 
 
 def audit_outcome(result: Audit, lines: list[str]) -> Outcome:
@@ -54,28 +57,33 @@ def audit_outcome(result: Audit, lines: list[str]) -> Outcome:
     return Outcome(result.to_json(), [*lines, *_summary(result)], _EXITS[result.verdict], (), error)
 
 
-def _table(result: Audit) -> Iterator[str]:
+def _table(result: Audit, with_statements: bool) -> Iterator[str]:
     width = max(len(judgement.claim.id) for judgement in result)
+    counts = (count for j in result for count in (j.finding.yes, j.finding.no))
+    digits = max(3, *(len(f"{count or 0:,}") for count in counts))
+
+    def head(name: str, status: str, yes: str, no: str) -> str:
+        return f"  {name:<{width}}  {status:<8} {yes:>{digits}} {no:>{digits}}  "
+
+    yield head("claim", "status", "Yes", "No") + "scope"
     for source, group in groupby(result, lambda judgement: judgement.claim.source):
         yield source
         for judgement in group:
-            status = judgement.finding.status
-            head = f"  {judgement.claim.id:<{width}}  {status:<9}"
-            first, *rest = wrapped(head + " ", _coverage(judgement))
+            finding, status = judgement.finding, judgement.finding.status
+            yes, no = ("" if count is None else f"{count:,}" for count in (finding.yes, finding.no))
+            first, *rest = wrapped(head(judgement.claim.id, status, yes, no), _coverage(judgement))
             yield first.replace(f"  {status}", f"  {_coloured(status)}", 1)
             yield from rest
+            if with_statements:
+                yield from wrapped("      says: ", judgement.claim.statement)
 
 
 def _coverage(judgement: Judgement) -> str:
-    finding = judgement.finding
-    parts = [finding.scope.removesuffix(".") + "."]
-    if finding.yes is not None and finding.no is not None:
-        parts.append(f"{finding.yes:,} Yes, {finding.no:,} No.")
     if judgement.certificate:
-        parts.append(f"Certificate: {judgement.certificate}")
-    elif judgement.why_no_certificate:
-        parts.append(f"No certificate: {judgement.why_no_certificate}")
-    return " ".join(parts)
+        return f"{judgement.finding.scope}\nCertificate: {judgement.certificate}"
+    if judgement.why_no_certificate:
+        return f"{judgement.finding.scope}\nNo certificate: {judgement.why_no_certificate}"
+    return judgement.finding.scope
 
 
 def _refutations(result: Audit) -> Iterator[str]:

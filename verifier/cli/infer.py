@@ -20,6 +20,7 @@ from verifier.cli.question_options import (
 )
 from verifier.inference import queries
 from verifier.inference.event import assignment_text
+from verifier.inference.posteriors import marginals
 from verifier.inference.settings import Options, Settings
 from verifier.model.errors import InputError
 from verifier.model.network import Network
@@ -106,7 +107,7 @@ def _answer(question: Question, options: Options) -> Outcome:
         data |= comparison
         lines.append(sentence)
     if question.variables:
-        found = queries.marginals(network, given, question.variables, **options)
+        found = marginals(network, given, question.variables, **options)
         data["marginals"] = {
             name: {str(state): _exact(value) for state, value in own.items()}
             for name, own in found.items()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import inf, lcm
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from verifier.inference.event import Event
 from verifier.inference.settings import Settings
@@ -21,6 +21,7 @@ from verifier.model.table import Key, Table
 from verifier.runtime.limits import size_text
 
 Weights: TypeAlias = dict[Key, Weight]
+_Outcomes: TypeAlias = dict[Key, Sequence[tuple[Key, Weight]]]
 _Picker: TypeAlias = Callable[[Key], Key]
 
 # An entry's slot in its dictionary, its key and a short weight, without the key's items.
@@ -68,22 +69,23 @@ def walk(
     return {result(key): weight for key, weight in weights.items()}, denominator
 
 
-def _outcomes(
-    table: Table, keys: set[Key], event: Event, step: _Step
-) -> tuple[dict[Key, list[tuple[Key, Weight]]], int]:
+def _outcomes(table: Table, keys: set[Key], event: Event, step: _Step) -> tuple[_Outcomes, int]:
     """For each key: what the step appends to the live states, with weights on one denominator."""
     allowed = event.get(step.variable, -1)
     rows = {key: table.row(key) for key in keys}
     denominator = lcm(*{row.denominator for row in rows.values()})
-    outcomes: dict[Key, list[tuple[Key, Weight]]] = {}
+    outcomes: _Outcomes = {}
     for key, row in rows.items():
         scale = denominator // row.denominator
         found = [((state,), w * scale) for state, w in row.support if allowed >> state & 1]
-        outcomes[key] = found if step.stays_live or not found else [((), sum(w for _, w in found))]
+        if step.stays_live or not found:
+            outcomes[key] = found
+        else:
+            outcomes[key] = [((), sum([w for _, w in found]))]
     return outcomes, denominator
 
 
-def _advance(weights: Weights, step: _Step, outcomes: dict[Key, list[tuple[Key, Any]]]) -> Weights:
+def _advance(weights: Weights, step: _Step, outcomes: _Outcomes) -> Weights:
     _, parents, survivors, _ = step
     following: Weights = {}
     for live, weight in weights.items():

@@ -82,21 +82,26 @@ def make_plan(
     tensors: Sequence[Tensor], keep: Scope, settings: Settings, purpose: Purpose = "sum"
 ) -> Plan:
     """A plan within the limits, or `LimitExceeded` with the estimate."""
-    scopes = tuple([tensor.scope for tensor in tensors])
-    lengths = tuple([tensor.array.shape for tensor in tensors])
-    bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
-    plan = _first_plan(scopes, lengths, bits, keep, purpose)
+    plan = first_plan(tensors, keep, purpose)
     if plan.brief and not settings.limits_memory:
         return plan
-    if len(scopes) > 2 and plan.seconds > 2 * _fill_seconds(plan):
+    if len(tensors) > 2 and plan.seconds > 2 * _fill_seconds(plan):
         plan = _searched(plan, settings)
     if plan.seconds > _CONDITION_FROM_SECONDS or not settings.affords(plan.memory):
         plan = _conditioned(plan, settings)
     return plan
 
 
+def first_plan(tensors: Sequence[Tensor], keep: Scope, purpose: Purpose) -> Plan:
+    """The plan of the quickest greedy order, before any search."""
+    scopes = tuple([tensor.scope for tensor in tensors])
+    lengths = tuple([tensor.array.shape for tensor in tensors])
+    bits = tuple([t.bits + 1 if t.bits < SYMBOLIC_BITS else _POLYNOMIAL_BITS for t in tensors])
+    return _greedy_plan(scopes, lengths, bits, keep, purpose)
+
+
 @lru_cache(maxsize=256)
-def _first_plan(
+def _greedy_plan(
     scopes: tuple[Scope, ...],
     lengths: tuple[Scope, ...],
     bits: tuple[int, ...],

@@ -1,4 +1,4 @@
-"""Probabilities and marginals.
+"""Probabilities of events.
 
 Every function takes the keywords of `Options`: `method`, `memory` (bytes, or text such as "200M"),
 `timeout` (seconds), and `jobs` or `scheduler` for the slices of a large question.
@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Unpack
 
-from verifier.inference import elimination, junction
+from verifier.inference import elimination
 from verifier.inference.event import (
     Assignment,
     Event,
@@ -26,7 +26,7 @@ from verifier.inference.simplify import components, simplify
 from verifier.model.errors import ImpossibleEvidence, LimitExceeded
 from verifier.model.network import Network
 from verifier.model.rational import ratio
-from verifier.model.row import State, Weight
+from verifier.model.row import Weight
 from verifier.model.symbolic import Symbolic
 from verifier.model.table import ListedTable
 
@@ -80,30 +80,6 @@ def possible(
     return _is_possible(network, event_of(network, assignment), Settings(**options))
 
 
-def marginals(
-    network: Network,
-    given: Assignment | None = None,
-    variables: Iterable[str] | None = None,
-    **options: Unpack[Options],
-) -> dict[str, dict[State, Any]]:
-    """The posterior distribution of each of the variables; by default of the unobserved ones."""
-    settings = Settings(**options)
-    event = event_of(network, given)
-    wanted = chosen_variables(network, variables, event)
-    shares = _marginal_shares(network, event, wanted, settings)
-    if shares is None:
-        raise impossible(network, given, settings)
-    found = {}
-    for index in wanted:
-        variable, own = network.variables[index], shares[index]
-        whole = sum(own.values())
-        found[variable.name] = {
-            state: quotient(own.get(position, 0), whole)
-            for position, state in enumerate(variable.states)
-        }
-    return found
-
-
 def plan(
     network: Network,
     query: Assignment | None = None,
@@ -148,10 +124,11 @@ def impossible(
     network: Network, given: Assignment | None, settings: Settings
 ) -> ImpossibleEvidence:
     """The error for evidence of probability 0, naming a part of it from which nothing can go."""
-    names = list(given or {})
+    observed = dict(given or {})
+    names = list(observed)
 
     def conflicts(chosen: list[str]) -> bool:
-        event = event_of(network, {name: (given or {})[name] for name in chosen})
+        event = event_of(network, {name: observed[name] for name in chosen})
         return not _is_possible(network, event, settings)
 
     needed: list[str] = []
@@ -165,7 +142,7 @@ def impossible(
             needed, names = [names[low], *needed], names[:low]
     except LimitExceeded:
         needed = names + needed
-    conflict = {name: (given or {})[name] for name in needed}
+    conflict = {name: observed[name] for name in needed}
     if not conflict:
         return ImpossibleEvidence("every world of this network has weight 0")
     listed = assignment_text(conflict)
@@ -198,36 +175,17 @@ def _shares(
         whole = weight_of(network, event, settings)
         return whole and weight_of(network, both(query, event), settings), whole
     in_play = variables_in_play(network, [*event, *query])
-    table = joint_table(network, both(query, event), in_play, (), settings)
-    if table is not None:
+    if len(query) == 1:
+        ((asked, states),) = query.items()
+        if (table := joint_table(network, event, in_play, [asked], settings)) is not None:
+            within = [value for (state,), value in table.items() if states >> state & 1]
+            return sum(within, Fraction(0)), sum(table.values(), Fraction(0))
+    elif (table := joint_table(network, both(query, event), in_play, (), settings)) is not None:
         return table.get((), Fraction(0)), weight_of(network, event, settings)
     product = simplify(network, event, in_play)
     if product is None:
         return Fraction(0), Fraction(0)
     return (elimination.totals if scale_matters else elimination.shares)(product, query, settings)
-
-
-def _marginal_shares(
-    network: Network, event: Event, wanted: list[int], settings: Settings
-) -> dict[int, dict[int, Weight]] | None:
-    if settings.method == "elimination" and len(wanted) > 1:
-        apart = [_marginal_shares(network, event, [index], settings) for index in wanted]
-        return (
-            None if None in apart else {v: own for part in apart for v, own in (part or {}).items()}
-        )
-    found = {}
-    for index in wanted:
-        in_play = variables_in_play(network, [*event, index])
-        table = joint_table(network, event, in_play, [index], settings)
-        if table is None:
-            break
-        if not any(table.values()):
-            return None
-        found[index] = {key[0]: value for key, value in table.items()}
-    if wanted and len(found) == len(wanted):
-        return found
-    product = simplify(network, event, variables_in_play(network, [*event, *wanted]))
-    return None if product is None else junction.marginal_shares(product, wanted, settings)
 
 
 def quotient(part: Weight, whole: Weight) -> Any:

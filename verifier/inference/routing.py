@@ -7,6 +7,7 @@ from math import inf, prod
 from typing import Any
 
 from verifier.inference import enumeration, frontier
+from verifier.inference.blocks import MAX_RULE_ROWS
 from verifier.inference.event import Event
 from verifier.inference.settings import Settings
 from verifier.model.errors import InputError
@@ -15,9 +16,7 @@ from verifier.model.row import divided
 from verifier.model.table import Key, RuleTable
 
 # With so few worlds, planning would take longer than walking through them.
-_FEW_WORLDS = 64
-# Up to this many rows of rules in all can be listed for elimination.
-_LISTABLE_ROWS = 2**20
+_FEW_WORLDS = 256
 # The frontier method walks the network's own order, and past this looks for a narrower one.
 _STEPS_BEFORE_SEARCH = 200_000
 
@@ -34,11 +33,7 @@ def joint_table(
         return enumeration.tabulate(network, event, keep, settings.deadline)
     if settings.method == "frontier" and network.factors:
         raise InputError("the frontier method needs a directed network, and this has factors")
-    if settings.method not in ("auto", "frontier") or network.factors:
-        return None
-    max_steps = _steps_worth_trying(network, in_play)
-    if settings.method == "frontier":
-        max_steps = max(max_steps, _STEPS_BEFORE_SEARCH)
+    max_steps = _steps_worth_trying(network, in_play, settings)
     if not max_steps:
         return None
     try:
@@ -56,12 +51,22 @@ def _narrow_order(network: Network, in_play: Sequence[int]) -> list[int]:
     from verifier.structure import separation_number
 
     dag = network.dag().subgraph(network.names[index] for index in in_play)
-    return [network.index(name) for name in separation_number(dag, timeout=1).ordering]
+    return [network.index(str(name)) for name in separation_number(dag, timeout=1).ordering]
 
 
-def _steps_worth_trying(network: Network, in_play: Sequence[int]) -> float:
-    if len(in_play) <= 6 and prod([network.sizes[index] for index in in_play]) <= _FEW_WORLDS:
+def prefers_listing(network: Network, in_play: Sequence[int], settings: Settings) -> bool:
+    """Whether `joint_table` would try to answer."""
+    explicit = settings.method in ("enumeration", "frontier")
+    return explicit or bool(_steps_worth_trying(network, in_play, settings))
+
+
+def _steps_worth_trying(network: Network, in_play: Sequence[int], settings: Settings) -> float:
+    if settings.method not in ("auto", "frontier") or network.factors:
+        return 0
+    if len(in_play) <= 8 and prod([network.sizes[index] for index in in_play]) <= _FEW_WORLDS:
         return inf
-    tables = [network.tables[index] for index in in_play]
+    tables = map(network.tables.__getitem__, in_play)
     rows = sum([table.row_count for table in tables if type(table) is RuleTable])
-    return inf if rows > _LISTABLE_ROWS else 8 * rows
+    if rows > MAX_RULE_ROWS:
+        return inf
+    return max(8 * rows, _STEPS_BEFORE_SEARCH if settings.method == "frontier" else 0)
