@@ -108,6 +108,19 @@ def test_a_compressed_machine_reads_as_far_right_as_its_tail_does(k, b):
         assert compress(TailAcceptance(SEEKER, k, b, "0" * zeros + "1", 0)).value() == accepted
 
 
+@pytest.mark.parametrize(("k", "b"), list(product(range(2, 5), range(2, 4))))
+def test_a_compressed_machine_recentres_a_head_that_is_out_of_step_with_the_blocks(k, b):
+    late = Machine("wait", "acc", "_", [("wait", "0", "q", "0", "S"), *SEEKER.transitions])
+    x = TailAcceptance(late, k, b, "0" * (k * b - 2) + "1", 0)
+    assert built_in("compress-machine")(x).value() == Fraction(1, 2)
+
+
+def test_a_network_without_variables_becomes_the_empty_clique():
+    y = built_in("inference-to-clique")(independent_dice("inference-to-clique", 0, 2))
+    y.validate()
+    assert (y.k, y.count()) == (0, 1)
+
+
 def test_the_two_layers_have_the_variables_of_the_formula_and_no_others():
     x = MajorityMonotone2Sat(CNF(3, ((1, 2),)))
     assert built_in("monotone-2sat-to-inference")(x).network.names == ("X_1", "X_2", "X_3", "Y_1_2")

@@ -163,8 +163,10 @@ def test_the_layers_are_the_live_sets_padded_with_the_current_variable():
 
 
 def test_too_large_a_graph_is_refused(monkeypatch):
-    monkeypatch.setattr(membership_module, "MOST_PAIRS", 3)
     coin = Network([Variable("a", range(2), table=["1/2", "1/2"])])
+    monkeypatch.setattr(membership_module, "MOST_PAIRS", 4)
+    assert membership(NarrowPositiveInference(coin, {})).count() == 2
+    monkeypatch.setattr(membership_module, "MOST_PAIRS", 3)
     with pytest.raises(LimitExceeded, match="pairs of vertices"):
         membership(NarrowPositiveInference(coin, {}))
 

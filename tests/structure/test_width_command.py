@@ -30,6 +30,11 @@ def test_a_network(cli):
     assert ", ".join(separation["ordering"]) in cli("width", GARDEN, "--orderings").out
 
 
+def test_a_certificate_is_accepted(cli, tmp_path):
+    assert cli("width", GARDEN, "--certificate", tmp_path / "width.json").exit == 0
+    assert cli("check", tmp_path / "width.json", "--json").json["valid"]
+
+
 def test_a_graph_has_no_separation(validate):
     result = validate(SQUARE_TD)
     assert result.exit == 0
