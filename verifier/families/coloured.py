@@ -53,7 +53,7 @@ def coloured_graphs(k: int, r: int, m: int, *, empty: bool = False) -> Family[Co
     def choices(sizes: tuple[int, ...]) -> int:
         return 1 << len(possible_edges(numbered_classes(k, sizes)))
 
-    vertices = f"{'possibly empty ' if empty else ''}classes of size at most {m}"
+    vertices = f"{'possibly empty' if empty else 'non-empty'} classes of size at most {m}"
     return Family(
         Listing(
             "labelled",
