@@ -1,0 +1,165 @@
+"""Figures of counterexamples, each rebuilt from the instance that the audit found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from verifier.chance.amplification import HALF, amplify_with_coins
+from verifier.chance.calculator import acceptance
+from verifier.claims.auditing import Judgement
+from verifier.claims.certificates import reductions_of
+from verifier.claims.lemma8_bounds import printed_margin
+from verifier.inference import marginals
+from verifier.model.rational import fraction_text
+from verifier.problems.chained_clique import ChainedClique
+from verifier.problems.machine_acceptance import STMMA
+from verifier.reductions.chained_clique_to_inference import chained_clique_to_inference
+from verifier.reductions.machine_to_inference import (
+    machine_to_inference,
+    machine_to_inference_as_printed,
+)
+from verifier.report import svg
+from verifier.report.charts import Axis, Series, line_chart
+from verifier.report.diagram import CHOSEN, FAULTY
+from verifier.report.figures import Figure
+from verifier.report.graphs import network_picture
+from verifier.report.instances import machine_picture, reduction_drawing
+from verifier.report.ordering import ordering_picture
+from verifier.report.svg import Picture
+from verifier.sweeping.single import run_once
+
+_REPLAY_SECONDS = 10
+
+
+def counterexample_figure(judgement: Judgement) -> Figure | None:
+    """A figure of its own for a known slip; for any other, both sides of the claim's reduction."""
+    found = judgement.finding.counterexample
+    if found is None or not isinstance(found.instance, Mapping):
+        return None
+    if own := _OWN_FIGURES.get(judgement.claim.id):
+        return own(found.instance)
+    for reduction in reductions_of(judgement.claim.id)[:1]:
+        if found.instance.get("problem") in [kind.__name__ for kind in reduction.source.__mro__]:
+            instance = reduction.source.from_json(found.instance)
+            run = run_once(reduction.only(), instance, _REPLAY_SECONDS)
+            caption = f"The counterexample, and what {reduction.name} makes of it."
+            return Figure(reduction_drawing(instance, run).panels, caption)
+    return None
+
+
+def _margins(data: Mapping[str, Any]) -> Figure:
+    coins = range(data["m"], data["m"] + 3)
+    closest = [
+        Series(name, [(m, acceptance(amplify_with_coins, p=p(m), m=m)) for m in coins], colour)
+        for name, p, colour in (
+            ("closest Yes", lambda m: HALF + HALF**m, svg.BLUE),
+            ("closest No", lambda m: HALF, svg.AMBER),
+        )
+    ]
+
+    def chart(title: str, margin: Callable[[int], Fraction], colour: str) -> Picture:
+        bounds = [
+            Series(name, [(m, HALF + sign * margin(m)) for m in coins], colour, is_bound=True)
+            for name, sign in (("the two bounds", 1), ("", -1))
+        ]
+        series = [*closest, *bounds]
+        reach = max(abs(value - HALF) for own in series for _, value in own.points)
+        ticks = {HALF - reach, HALF, HALF + reach, *((0, 1) if reach > HALF else ())}
+        up = Axis("acceptance", sorted(ticks), [HALF])
+        return line_chart(title, Axis("fair coins, m", coins), up, series)
+
+    return Figure(
+        [
+            chart("As printed", printed_margin, svg.RED),
+            chart("With the minus sign", lambda m: HALF**m / 4, svg.INK),
+        ],
+        "The changed machine on the Yes and the No that are closest to 1/2. A Yes must lie on or "
+        "above the upper bound, and a No on or below the lower one. The two scales differ.",
+    )
+
+
+def _machine_panel(instance: STMMA) -> Picture:
+    value = f"accepts within {instance.k} steps with probability {fraction_text(instance.value())}"
+    parts = [
+        svg.heading("The machine"),
+        machine_picture(instance.machine),
+        svg.paragraph(value, 26),
+    ]
+    return svg.stacked(parts, gap=8)
+
+
+def _wiring(data: Mapping[str, Any]) -> Figure:
+    instance = STMMA.from_json(data)
+    printed, repaired = machine_to_inference_as_printed(instance), machine_to_inference(instance)
+    panels = [_machine_panel(instance)]
+    for title, question in (("As printed", printed), ("Repaired", repaired)):
+        network = question.network
+        strayed = set(network.dag().edges) - set(repaired.network.dag().edges)
+        unread = {
+            n: FAULTY
+            for n, own in zip(network.names, network.child_indices, strict=True)
+            if not own and n.startswith("S")
+        }
+        tones = {**unread, **dict.fromkeys(question.query, CHOSEN)}
+        value = svg.heading(f"{title}: probability {fraction_text(question.value())}")
+        panels.append(svg.stacked([value, network_picture(network, tones, faulty=strayed)]))
+    return Figure(
+        panels,
+        "The tableau with both wirings of the last row, and the probability that the last D (blue) "
+        "is true. In red: the arcs that the printed index moves, and the cell that no D reads.",
+    )
+
+
+def _values(data: Mapping[str, Any]) -> Figure:
+    instance = STMMA.from_json(data)
+    machine, network = instance.machine, machine_to_inference(instance).network
+    bound = 2 * len(machine.states) * len(machine.alphabet(instance.word))
+    reached = {
+        name: {state: p for state, p in row.items() if p}
+        for name, row in marginals(network).items()
+    }
+    notes = {name: f"{len(row)} value{'s' * (len(row) > 1)}" for name, row in reached.items()}
+    over = [name for name, row in reached.items() if len(row) > bound]
+    tableau = network_picture(network, dict.fromkeys(over, FAULTY), notes)
+    listings = [
+        svg.stacked(
+            [
+                svg.heading(f"The values of {name}"),
+                svg.paragraph("state.symbol.instruction", fill=svg.GREY),
+                *(
+                    svg.paragraph(f"{state} with {fraction_text(p)}")
+                    for state, p in reached[name].items()
+                ),
+            ]
+        )
+        for name in over[:1]
+    ]
+    return Figure(
+        [_machine_panel(instance), svg.stacked([svg.heading("Its tableau"), tableau]), *listings],
+        "How many values each variable takes with positive probability. "
+        f"In red: more than 2|Q||Γ| = {bound}.",
+    )
+
+
+def _width(data: Mapping[str, Any]) -> Figure:
+    instance = ChainedClique.from_json(data)
+    question = chained_clique_to_inference(instance)
+    title = svg.heading(f"The network for k = {instance.k} and r = {instance.r}")
+    return Figure(
+        [
+            svg.stacked([title, network_picture(question.network)]),
+            ordering_picture(question.network, question.ordering, bound=2 * instance.k),
+        ],
+        "An ordering of least width, found by exhaustive search. "
+        f"In red: the positions with more than 2k = {2 * instance.k} live variables.",
+    )
+
+
+_OWN_FIGURES: dict[str, Callable[[Mapping[str, Any]], Figure]] = {
+    "lemma8.bounds.printed": _margins,
+    "thm10.hardness.printed": _wiring,
+    "thm10.states.printed": _values,
+    "thm12.width.printed": _width,
+}

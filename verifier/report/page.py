@@ -1,0 +1,77 @@
+"""An audit as one HTML page, which needs no script, no network and no other file."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from importlib.metadata import version
+from itertools import groupby
+from typing import get_args
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from verifier.checker.statements import STATEMENTS
+from verifier.claims.auditing import Audit, Judgement
+from verifier.claims.catalogue import all_claims
+from verifier.claims.certificates import WHY_NOT
+from verifier.claims.claim import Status
+from verifier.report.counterexamples import counterexample_figure
+from verifier.report.figures import FIGURES, Figure
+from verifier.report.svg import printable
+from verifier.report.typesetting import full_sentence, mathml, prose
+
+
+def report_page(audit: Audit) -> str:
+    """The page. The same findings give the same bytes: it holds no date and no timing."""
+    by_source = groupby(audit, lambda judgement: judgement.claim.source)
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            audit=audit,
+            sources=[(source, list(group)) for source, group in by_source],
+            counts={status: len(audit.with_status(status)) for status in get_args(Status)},
+            catalogue_size=len(all_claims()),
+            version=version("bayes-verifier"),
+        )
+    )
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("verifier.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        mathml=mathml,
+        prose=lambda sentence: prose(printable(" ".join(sentence.split()))),
+        sentence=full_sentence,
+        shell_word=lambda word: printable(shlex.quote(word)),
+        json_text=json.dumps,
+        svg=lambda picture: Markup(picture.svg()),
+    )
+    environment.globals.update(
+        construction_figure=_construction_figure,
+        counterexample_figure=counterexample_figure,
+        why_no_certificate=_why_no_certificate,
+    )
+    return environment
+
+
+def _why_no_certificate(judgement: Judgement) -> str | None:
+    """What the audit said, if it was asked for certificates; otherwise, without building one."""
+    name = judgement.claim.id
+    if judgement.why_no_certificate or name in STATEMENTS:
+        return judgement.why_no_certificate
+    return WHY_NOT.get(name, "the checker knows no statement of this name")
+
+
+def _construction_figure(judgement: Judgement) -> Figure | None:
+    """A caption tells how a construction works, so it needs a claim that was found to hold."""
+    make = FIGURES.get(judgement.claim.id)
+    return make() if make and judgement.finding.holds else None
