@@ -1,6 +1,8 @@
 from . import families as families
+from . import inference as inference
 from . import problems as problems
 from . import strategies as strategies
+from . import structure as structure
 from . import testing as testing
 from .algebra.prover import prove as prove
 from .chance.calculator import acceptance as acceptance
