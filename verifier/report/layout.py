@@ -53,7 +53,7 @@ def in_rows(dag: nx.DiGraph[Any], nodes: Mapping[Hashable, Node]) -> Places:
     """Parents above their children. Passes down and up move each row towards its neighbours."""
     rows = _rows(dag, nodes)
     widths = {vertex: max(node.size.real, 44) + _GAP for vertex, node in nodes.items()}
-    xs = {v: x for row in rows for v, x in _spread(dict.fromkeys(row, 0.0), widths).items()}
+    xs = _centred(rows, widths)
     for _ in range(_PASSES):
         for row in [*rows[1:], *rows[-2::-1]]:
             others = {v: [u for u in nx.all_neighbors(dag, v) if u not in row] for v in row}
@@ -61,9 +61,15 @@ def in_rows(dag: nx.DiGraph[Any], nodes: Mapping[Hashable, Node]) -> Places:
             if not any(parent in wanted for vertex in row for parent in dag.pred[vertex]):
                 row.sort(key=wanted.__getitem__)
             xs |= _spread({vertex: wanted[vertex] for vertex in row}, widths)
+    if len(set(map(len, rows))) == 1:  # a grid reads best with straight columns
+        xs = _centred(rows, widths)
     height = max((node.size.imag for node in nodes.values()), default=0)
     step = height + _ROW_GAP + 3 * max(map(len, rows), default=0)
     return {v: complex(xs[v], depth * step) for depth, row in enumerate(rows) for v in row}
+
+
+def _centred(rows: list[list[Hashable]], widths: Mapping[Hashable, float]) -> dict[Hashable, float]:
+    return {v: x for row in rows for v, x in _spread(dict.fromkeys(row, 0.0), widths).items()}
 
 
 def _spread(
