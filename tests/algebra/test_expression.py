@@ -149,3 +149,10 @@ def test_equal_values_have_equal_hashes():
 def test_floats_do_not_mix_with_polynomials():
     with pytest.raises(InputError, match="float"):
         Polynomial.symbol("x") * 0.5
+
+
+def test_an_error_quotes_the_text_around_it():
+    with pytest.raises(InputError, match=r"cannot read '2x > 0'"):
+        as_relations("2x > 0")
+    with pytest.raises(InputError, match=r"cannot read '\.\.\.[x+ ]{30}\? > 0'.*column 401"):
+        as_relations("x + " * 100 + "? > 0")

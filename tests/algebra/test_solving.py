@@ -52,3 +52,9 @@ def test_one_symbol_is_needed(relation, found):
 def test_a_degree_that_could_take_minutes_is_refused():
     with pytest.raises(LimitExceeded, match="degree 100"):
         solve("p^101 > 1/2")
+
+
+def test_a_rational_root_at_the_bound_of_an_irrational_one_is_kept_apart():
+    (interval,) = solve("p^2 < 2").intervals
+    (gap,) = solve("p^2 > 2", ["p > 0", ("p", "<", interval.high.high)]).intervals
+    assert gap.low.high < gap.sample < gap.high.exact

@@ -1,16 +1,20 @@
 """Each tactic by itself, since in the whole search another would cover for its faults."""
 
+import numpy as np
 import pytest
+import sympy
 
 from verifier.algebra import search, subdivision
 from verifier.algebra.equations import by_elimination
 from verifier.algebra.factoring import by_factors
 from verifier.algebra.gram import by_sums_of_squares
 from verifier.algebra.handelman import by_products
-from verifier.algebra.proof import Statement, refutes
-from verifier.algebra.squares import by_completing_squares
+from verifier.algebra.proof import Statement, Term, refutes
+from verifier.algebra.semidefinite import rational_ranges
+from verifier.algebra.squares import by_completing_squares, by_squares
 from verifier.algebra.subdivision import by_halving, by_mediants
 from verifier.model.expression import as_relations
+from verifier.model.polynomial import ONE
 from verifier.runtime.limits import Deadline
 
 SQUARE = "0 <= x <= 1, 0 <= y <= 1"
@@ -119,3 +123,27 @@ def test_subdivision_gives_up_at_its_limits(monkeypatch, limit):
     assert outcome(by_halving, text) == "impossible"
     monkeypatch.setattr(subdivision, limit, 10)
     assert outcome(by_halving, text) == "unknown"
+
+
+def test_a_product_of_a_fact_and_a_square_is_tried_at_the_lowest_degree():
+    assert outcome(by_products, "x >= 0, x*(x - y)^2 < 0", level=0) == "impossible"
+
+
+def test_elimination_stops_where_it_would_multiply_out_too_far():
+    assert outcome(by_elimination, "x = y + 1, x^40 < 0") == "impossible"
+    assert outcome(by_elimination, "x = a^2 + b^2 + c^2 + d^2, x^100 < 0") == "unknown"
+
+
+def test_the_square_of_a_constant_is_strict():
+    def by_given_squares(tactics, facts):
+        return by_squares(tactics, facts, facts[0], [Term(2, (), ONE * 3)])
+
+    assert outcome(by_given_squares, "18 <= 0") == "impossible"
+
+
+def test_the_range_of_a_singular_gram_matrix_is_recovered():
+    spanning = np.array([[2.0, 1, 0, -1], [0, 1, 2, 1]])
+    rows = next(rational_ranges(spanning.T @ spanning))
+    assert sympy.Matrix(rows).rank() == 2
+    assert sympy.Matrix([*rows, *spanning.astype(int).tolist()]).rank() == 2
+    assert [1, 0] in sympy.Matrix(rows).T.tolist()

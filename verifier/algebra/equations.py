@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import comb
 from typing import cast
 
 from verifier.algebra.cells import UNIT
@@ -19,18 +20,17 @@ from verifier.algebra.steps import (
 )
 from verifier.model.polynomial import ONE, Polynomial
 
-# Removing a symbol multiplies degrees, and past this no tactic could use the result.
-HIGHEST_DEGREE = 100
+# A substitution cannot be interrupted, so its size is estimated first.
+MOST_TERMS = 50_000
 
 
 def by_elimination(search: Search, facts: Sequence[Fact]) -> Answer:
-    highest = max(fact.polynomial.degree for fact in facts)
     choices = [
         (equation, name, parts[1])
         for equation in opposites(facts)
         for name in equation.plus.polynomial.symbols
         if len(parts := equation.plus.polynomial.by_power(name)) == 2
-        and (equation.plus.polynomial.degree - 1) * highest <= HIGHEST_DEGREE
+        and _power_size(facts, equation.plus.polynomial, name) <= MOST_TERMS
     ]
     if not choices:
         return None
@@ -43,6 +43,15 @@ def by_elimination(search: Search, facts: Sequence[Fact]) -> Answer:
     if slope.is_constant:
         return solved(UNIT)
     return by_sign(slope, solved, lambda flat: _without_slope(search, others, equation, name, flat))
+
+
+def _power_size(facts: Sequence[Fact], polynomial: Polynomial, name: str) -> int:
+    """A bound on the terms of the polynomial to the highest power that the symbol has."""
+    power = max(dict(m).get(name, 0) for fact in facts for m in fact.polynomial.terms)
+    by_terms = comb(len(polynomial.terms) - 1 + power, power)
+    return min(
+        by_terms, comb(len(polynomial.symbols) + polynomial.degree * power, len(polynomial.symbols))
+    )
 
 
 def _substituted(

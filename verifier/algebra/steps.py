@@ -34,16 +34,20 @@ class Equation(NamedTuple):
         return Equation(Fact(polynomial, False), Fact(-polynomial, False))
 
     def times(self, multiplier: Polynomial) -> list[Term]:
-        """Terms that add up to h * `plus`, by 4h = (h + 1)^2 - (h - 1)^2."""
+        """Terms that add up to `multiplier` * `plus`, by 4m = (m + 1)^2 - (m - 1)^2.
+
+        Each monomial m goes by itself, since squaring the whole multiplier would cost far more.
+        """
         plus, minus = self
         scale = plus.polynomial.content / minus.polynomial.content
-        if not multiplier.is_constant:
-            return [
-                Term(1, (plus,), (multiplier + 1) / 2),
-                Term(scale, (minus,), (multiplier - 1) / 2),
+        terms = []
+        for monomial, value in multiplier.terms.items():
+            m = Polynomial({monomial: 1 if value > 0 else -1})
+            terms += [
+                Term(abs(value), (plus,), (m + 1) / 2),
+                Term(abs(value) * scale, (minus,), (m - 1) / 2),
             ]
-        size = multiplier.terms.get((), 0)
-        return [Term(size, (plus,)) if size > 0 else Term(-size * scale, (minus,))] if size else []
+        return [term for term in terms if term.square]
 
 
 def opposites(facts: Sequence[Fact]) -> Iterator[Equation]:
