@@ -3,14 +3,25 @@
 import pytest
 
 from verifier.algebra.smtlib import smtlib
-from verifier.claims.procedure_proofs import GOALS, proofs_of
+from verifier.claims import lemma8_bounds, thm10_formulas
 
 z3 = pytest.importorskip("z3")
+
+GOALS = {
+    "lemma8.bounds.printed": lambda: lemma8_bounds.printed_goals(1),
+    "lemma8.bounds": lemma8_bounds.lemma8_goals,
+    "lemma14.bounds": lemma8_bounds.lemma14_goals,
+    "thm10.no-evidence": lambda: thm10_formulas.formula_goals("no_evidence"),
+    "thm10.high-threshold": lambda: thm10_formulas.formula_goals("high_threshold"),
+    "thm10.low-threshold": lambda: thm10_formulas.formula_goals("low_threshold"),
+    "thm10.majority": thm10_formulas.majority_goals,
+    "thm10.networks": lambda: thm10_formulas.structure_goals(2),
+}
 
 
 @pytest.mark.parametrize("identifier", GOALS)
 def test_z3_agrees(identifier):
-    results = [result for proof in proofs_of(identifier) for result in proof.results]
+    results = [result for goal in GOALS[identifier]() for result in goal.attempt().results]
     assert {result.verdict for result in results} == {
         "refuted" if identifier.endswith(".printed") else "proved"
     }

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from verifier import audit
 from verifier.chance import planted_clique
 from verifier.claims import blog, planted, slides
 from verifier.claims.claim import Effort
@@ -25,8 +26,8 @@ QUICK = Effort("quick")
         (blog.table, "proved", "21/40, 151/415, 77/100, 27/35"),
         (blog.independence, "proved", "27/35 against 331/430, and the total variation is 1/1000"),
         (blog.chain_rule, "checked", "All 81 distributions"),
-        (blog.separation, "checked", "up to 3 vertices"),
-        (planted.calibration, "checked", "3 to 4 vertices"),
+        (blog.separation, "checked", "up to 3 binary variables"),
+        (planted.calibration, "checked", "2 <= k < n <= 4"),
         (planted.degree, "proved", "5/2"),
         (planted.pseudo, "checked", "the least value is -2"),
         (planted.sos, "assumed", "asymptotic"),
@@ -51,8 +52,8 @@ def without_last_clause(_, y):
     return replace(y, query=dict(list(y.query.items())[:-1]))
 
 
-def forgetting_parents(names, table, column, parents, original=factorisation._conditional):
-    return original(names, table, column, parents[-1:])
+def forgetting_parents(names, arcs, original=factorisation._parent_columns):
+    return [own[-1:] for own in original(names, arcs)]
 
 
 def without_signs(n, k, tau, prior, original=planted_clique._clique_weights):
@@ -98,7 +99,7 @@ FAULTS = {
     ),
     "a variable sees only the one before": (
         blog.chain_rule,
-        (factorisation, "_conditional"),
+        (factorisation, "_parent_columns"),
         forgetting_parents,
     ),
     "colliders always block": (
@@ -131,4 +132,4 @@ def test_a_planted_fault_refutes_the_claim(fault, monkeypatch):
 
 def test_a_trail_that_no_tables_bear_out_is_not_accepted(monkeypatch):
     monkeypatch.setattr(separation, "_with_ancestors", lambda parents, names: set(parents))
-    assert blog.separation.judge(QUICK).status == "undecided"
+    assert audit("blog.separation", depth="quick", jobs=1).verdict == "undecided"

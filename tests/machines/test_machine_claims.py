@@ -10,7 +10,7 @@ from verifier import Network, Variable
 from verifier.chance import amplified_machine
 from verifier.claims import lemma8_machines, prop9, thm10_hardness, thm16_hardness
 from verifier.claims.claim import Effort
-from verifier.claims.machine_cases import SMALLEST_SHAPE, Cases, Verdict
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Cases
 from verifier.reductions import bounded_machine_to_inference, compress_machine, tableau
 from verifier.reductions.tableau import Cell, Step
 
@@ -83,8 +83,19 @@ def test_the_printed_claims_are_judged_and_not_recited(plant, monkeypatch):
 
 
 def test_one_sided_cases_establish_nothing():
-    finding = Cases(range(1, 2), SMALLEST_SHAPE).judge(lambda case: Verdict(None, False))
+    finding = Cases(1, SMALLEST_SHAPE).judge(lambda case: False)
     assert finding.status == "undecided"
+    assert finding.scope.startswith("No case is a Yes.")
+
+
+def test_the_first_machine_to_fail_has_the_fewest_transitions_of_any_shape():
+    def check(case):
+        transitions = case.machine.transitions
+        if len(transitions) > 2 or any(t.read == "1" for t in transitions):
+            return case.fails("it is one of those")
+        return None
+
+    assert len(Cases(1).judge(check).counterexample.instance["machine"]["transitions"]) == 1
 
 
 @pytest.mark.parametrize(
@@ -218,6 +229,17 @@ def test_an_arc_across_the_rows(monkeypatch):
     long = with_last_reading(sound, lambda others: [v.name for v in others])
     monkeypatch.setattr(thm16_hardness, "bounded_machine_to_inference", long)
     assert "row by row" in refuted(thm16_hardness.size).reason
+
+
+def test_arcs_that_depend_on_the_machine(monkeypatch):
+    sound = thm16_hardness.bounded_machine_to_inference
+    cut = with_last_reading(sound, lambda others: [])
+    monkeypatch.setattr(
+        thm16_hardness,
+        "bounded_machine_to_inference",
+        lambda x: sound(x) if x.machine.transitions else cut(x),
+    )
+    assert "other arcs" in refuted(thm16_hardness.size).reason
 
 
 def test_a_fifth_instruction(plant, monkeypatch):

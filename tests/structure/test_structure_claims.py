@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from verifier import Network, Variable, structure
-from verifier.claims import def11, slides_triangulation, thm12
+from verifier.claims import def11, slides_triangulation, thm12, thm12_ordering
 from verifier.claims.claim import Effort
 from verifier.problems import ChainedClique
 from verifier.reductions import chained_clique_to_inference as hardness_module
@@ -71,6 +71,13 @@ def d_keeping_the_first_x(v):
     return Variable(v.name, v.states, [*v.parents, "X_1_1"], rule=lambda *_: [1, 0])
 
 
+def c_ignoring_large_classes(x):
+    def change(v):
+        return gate(v.name, "and", []) if v.name[0] == "C" and len(x.graph) > x.k * x.r else v
+
+    return rewired(change)(x)
+
+
 def nothing_live(source, ordering):
     return [frozenset() for _ in ordering]
 
@@ -100,9 +107,16 @@ def nothing_live(source, ordering):
             rewired(d_keeping_the_first_x),
             "width 4",
         ),
-        (thm12.width, thm12, "_precedes", lambda u, v: u.last < v.last, "not a linear order"),
-        (thm12.width, thm12, "_precedes", lambda u, v: u < v, "not a topological"),
-        (thm12.width, thm12, "live_sets", nothing_live, "the live set at D"),
+        (thm12.width, thm12, "chained_clique_to_inference", c_ignoring_large_classes, "other arcs"),
+        (
+            thm12.width,
+            thm12_ordering,
+            "_precedes",
+            lambda u, v: u.last < v.last,
+            "not a linear order",
+        ),
+        (thm12.width, thm12_ordering, "_precedes", lambda u, v: u < v, "not a topological"),
+        (thm12.width, thm12_ordering, "live_sets", nothing_live, "the live set at D"),
     ],
 )
 def test_a_planted_fault_refutes(monkeypatch, claim, module, name, fault, reason):

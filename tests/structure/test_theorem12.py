@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from verifier import InputError, LimitExceeded, Network, Variable, load, sweep
-from verifier.claims import thm12
+from verifier.claims.thm12_ordering import printed_ordering
 from verifier.problems import ChainedClique, NarrowPositiveInference
 from verifier.reductions import chained_clique_to_inference as hardness_module
 from verifier.reductions import inference_to_chained_clique as membership_module
@@ -23,7 +23,7 @@ def test_the_network_for_each_k_and_r(oracles):
         k, r = (int(part[2:]) for part in key.split(","))
         y = hardness(ChainedClique.random(Random(key), k, r, 2))
         assert len(y.network) == expected["variables"], key
-        assert list(y.network.names) == thm12.printed_ordering(y.network), key
+        assert list(y.network.names) == printed_ordering(y.network), key
         assert ordering_width(y.network, y.network.names) == expected["printed_order_width"], key
         if expected["t"] is not None:
             assert separation_number(y.network).value == y.parameter() == expected["t"], key

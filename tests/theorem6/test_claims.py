@@ -1,5 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import networkx as nx
@@ -8,6 +9,7 @@ import pytest
 from verifier import Network, Variable, families, sweep
 from verifier.claims import thm6
 from verifier.claims.claim import Effort
+from verifier.claims.network_cases import every_question
 from verifier.families.bayesian import numbered_question, question_count
 from verifier.problems import Clique, PositiveInference
 from verifier.reductions.clique_to_inference import clique_to_inference
@@ -105,10 +107,10 @@ def test_at_least_for_greater_is_refuted(monkeypatch):
 
 def test_the_symbolic_part_sees_a_fault_beyond_the_listed_graphs(monkeypatch):
     def late(x):
-        return biased_choice(x) if x.n == 5 else clique_to_inference(x)
+        return biased_choice(x) if x.n == 6 else clique_to_inference(x)
 
     found = judged_with(monkeypatch, thm6.count, clique_to_inference, late).counterexample
-    assert found.size == {"n": 5, "k": 2}
+    assert found.size == {"n": 6, "k": 2}
     assert len(found.instance["graph"]["edges"]) == 1
 
 
@@ -142,7 +144,9 @@ def test_every_question_is_asked_once():
     network = next(net for net in families.networks(2) if sorted(net.sizes) == [2, 3])
     asked = {repr(numbered_question(network, i)) for i in range(question_count(network.sizes))}
     assert len(asked) == 5 * 7
-    result = sweep(inference_to_clique, n=1, family=thm6.every_question, jobs=1)
+    result = sweep(
+        inference_to_clique, n=1, family=partial(every_question, PositiveInference), jobs=1
+    )
     assert result and result.yes + result.no == 1 * 3 + 3 * 5 + 7 * 7
 
 

@@ -10,11 +10,13 @@ from random import Random
 from typing import Any
 
 from verifier.claims.claim import Counterexample, Effort, Finding, claim
-from verifier.families.acyclic import dag_parents
+from verifier.claims.judging import Verdict, judge_cases
+from verifier.claims.sizes import small_dags
 from verifier.formats.network_json import network_to_json
 from verifier.inference import probability, weight
 from verifier.inference.factorisation import factorise
 from verifier.inference.independence import check_independence
+from verifier.model.errors import LimitExceeded
 from verifier.model.network import Network
 from verifier.model.rational import decimal_text, fraction_text, rational
 from verifier.model.row import Row
@@ -48,9 +50,14 @@ def _rounds_to(value: Fraction, printed: str) -> bool:
     return round(value, len(printed.partition(".")[2])) == rational(printed)
 
 
-def _refuted(reason: str, network: Network, **question: Any) -> Finding:
+def _failure(reason: str, network: Network, **question: Any) -> Counterexample:
     instance = {"network": network_to_json(network), **question}
-    return Finding("refuted", "The instance shown", counterexample=Counterexample(reason, instance))
+    return Counterexample(reason, instance, {"n": len(network)})
+
+
+def _refuted(reason: str, network: Network, **question: Any) -> Finding:
+    found = _failure(reason, network, **question)
+    return Finding("refuted", "The party example.", counterexample=found)
 
 
 @claim(
@@ -87,13 +94,13 @@ def independence(_: Effort) -> Finding:
         if not _rounds_to(value := weight(fitted.network, cell), printed):
             reason = f"The factorisation has {decimal_text(value)} where the table has {printed}."
             return _refuted(reason, fitted.network, query=cell)
-    scope = "All 8 cells of its factorisation along G <- P -> H round to the printed ones"
+    scope = f"All {len(PARTY_TABLE)} cells."
     if fitted.distance:
         by_guns = [probability(party_network(), {"H": 1}, {"P": 1, "G": g}) for g in (0, 1)]
         scope += (
-            "; the rounded table itself is not independent: Pr(h1 | g, p1) is "
+            " The rounded table itself is not independent: "
             f"{' against '.join(map(fraction_text, by_guns))}, "
-            f"and the total variation is {fraction_text(fitted.distance)}"
+            f"and the total variation is {fraction_text(fitted.distance)}."
         )
     return Finding("proved", scope)
 
@@ -105,23 +112,27 @@ def independence(_: Effort) -> Finding:
     formulas=(r"\mu(x_1, \ldots, x_n) = \prod_{k=1}^{n} \mu(x_k \mid x_1, \ldots, x_{k-1})",),
 )
 def chain_rule(effort: Effort) -> Finding:
-    parts = effort.pick(2, 4, 8)
-    tables = 0
-    for shape in ((2, 2, 2), (3, 3)):
-        names = [f"X_{i}" for i in range(1, len(shape) + 1)]
-        for joint in _distributions(shape, parts):
-            tables += 1
-            network = factorise(names, joint, combinations(names, 2)).network
-            for world, expected in joint.items():
-                cell = dict(zip(names, world, strict=True))
-                if weight(network, cell, method="enumeration") != expected:
-                    reason = f"The factorisation misses the table's {fraction_text(expected)}."
-                    return _refuted(reason, network, query=cell)
-    return Finding(
-        "checked",
-        f"All {tables:,} distributions in multiples of 1/{parts}, zeros included, "
-        "on three binary and on two ternary variables",
+    parts, binary = effort.pick((2, 3), (4, 3), (5, 4))
+    shapes = ((3, 3), (2,) * binary)
+    return judge_cases(
+        (joint for shape in shapes for joint in _distributions(shape, parts)),
+        _check_factorisation,
+        lambda count: (
+            f"All {count:,} distributions in multiples of 1/{parts}, zeros included, "
+            f"on 2 ternary and on {binary} binary variables."
+        ),
     )
+
+
+def _check_factorisation(joint: dict[Any, Fraction]) -> Verdict:
+    names = [f"X_{i}" for i, _ in enumerate(next(iter(joint)), 1)]
+    network = factorise(names, joint, combinations(names, 2)).network
+    for world, expected in joint.items():
+        cell = dict(zip(names, world, strict=True))
+        if weight(network, cell, method="enumeration") != expected:
+            reason = f"The factorisation misses the table's {fraction_text(expected)}."
+            return _failure(reason, network, query=cell)
+    return None
 
 
 def _distributions(shape: Sequence[int], parts: int) -> Iterator[dict[Any, Fraction]]:
@@ -138,33 +149,35 @@ def _distributions(shape: Sequence[int], parts: int) -> Iterator[dict[Any, Fract
 )
 def separation(effort: Effort) -> Finding:
     largest = effort.pick(3, 4, 5)
-    rng = Random(0)
-    separated: Counter[bool] = Counter()
-    for parents in (dag for n in range(2, largest + 1) for dag in dag_parents(n)):
-        networks = [_with_random_tables(rng, parents) for _ in range(_DRAWS_OF_TABLES)]
-        for question in _questions(networks[0].names):
-            result = check_independence(networks[0], **question)
-            separated[result.separated] += 1
-            if result.separated and not result.independent:
-                return _refuted("x and y are separated, yet dependent.", networks[0], **question)
-            connected_in_vain = not result.separated and result.independent
-            if connected_in_vain and all(check_independence(n, **question) for n in networks[1:]):
-                return Finding("undecided", f"No tables tried make {result.trail} a dependence")
-    return Finding(
-        "checked",
-        f"Every pair and every given set in every DAG with up to {largest} vertices, up to "
-        "isomorphism, with binary variables and seeded tables; Yes means separated",
-        yes=separated[True],
-        no=separated[False],
+    scope = (
+        f"Every pair and given set in every DAG up to {largest} binary variables, "
+        "with seeded tables; Yes means separated."
     )
+    return judge_cases(_questions(largest), _check_separation, scope)
 
 
-def _questions(names: Sequence[str]) -> Iterator[Mapping[str, Any]]:
-    for x, y in combinations(names, 2):
-        others = [name for name in names if name not in (x, y)]
-        for count in range(len(others) + 1):
-            for given in combinations(others, count):
-                yield {"x": x, "y": y, "given": list(given)}
+def _questions(largest: int) -> Iterator[tuple[list[Network], Mapping[str, Any]]]:
+    """Each question about each DAG, with a few draws of its tables."""
+    rng = Random(0)
+    for parents in small_dags(largest):
+        networks = [_with_random_tables(rng, parents) for _ in range(_DRAWS_OF_TABLES)]
+        for x, y in combinations(networks[0].names, 2):
+            others = [name for name in networks[0].names if name not in (x, y)]
+            for count in range(len(others) + 1):
+                for given in combinations(others, count):
+                    yield networks, {"x": x, "y": y, "given": list(given)}
+
+
+def _check_separation(case: tuple[list[Network], Mapping[str, Any]]) -> Verdict:
+    (network, *others), question = case
+    result = check_independence(network, **question)
+    if result.separated:
+        return result.independent or _failure(
+            "x and y are separated, yet dependent.", network, **question
+        )
+    if result.independent and all(check_independence(own, **question) for own in others):
+        raise LimitExceeded(f"No tables tried make {result.trail} a dependence.")
+    return False
 
 
 def _with_random_tables(rng: Random, parents: Sequence[Sequence[int]]) -> Network:

@@ -8,7 +8,9 @@ from typing import Any
 import networkx as nx
 
 from verifier.claims.claim import Counterexample, Effort, Finding, claim
-from verifier.families.acyclic import as_digraph, dag_parents
+from verifier.claims.judging import Verdict, judge_cases
+from verifier.claims.sizes import small_dags
+from verifier.families.acyclic import as_digraph
 from verifier.structure import live_sets, pathwidth, separation_number, treewidth
 from verifier.structure.definitions import live_after
 from verifier.sweeping.encoding import encode
@@ -29,28 +31,24 @@ _EVERY_ORDERING_UP_TO = 6
 )
 def widths(effort: Effort) -> Finding:
     largest = effort.pick(5, 6, 7)
-    sizes = f"up to {largest} vertices, one of each class"
-    count = strict = 0
-    for n in range(1, largest + 1):
-        for dag in map(as_digraph, dag_parents(n)):
-            # One search for each: a joint search would assume the very inequalities.
-            t, path, tree = separation_number(dag), pathwidth(dag).value, treewidth(dag).value
-            every = n <= _EVERY_ORDERING_UP_TO
-            fault = _shift_fault(dag, nx.all_topological_sorts(dag) if every else [t.ordering])
-            if not tree <= path <= t.value:
-                fault = f"The treewidth is {tree}, the pathwidth {path} and t(G) = {t}."
-            if fault:
-                found = Counterexample(fault, encode(dag), {"n": n})
-                return Finding("refuted", f"The DAGs with {sizes}.", counterexample=found)
-            count += 1
-            strict += t.value > path
     orderings = "under every topological ordering"
     if largest > _EVERY_ORDERING_UP_TO:
         orderings += f" up to {_EVERY_ORDERING_UP_TO} vertices and an optimal one beyond"
-    return Finding(
-        "checked",
-        f"The {count:,} DAGs with {sizes}, {orderings}; t(G) exceeds the pathwidth on {strict:,}.",
+    return judge_cases(
+        map(as_digraph, small_dags(largest)),
+        _check_widths,
+        lambda count: f"All {count:,} classes of DAGs up to {largest} vertices, {orderings}.",
     )
+
+
+def _check_widths(dag: nx.DiGraph[Any]) -> Verdict:
+    # One search for each: a joint search would assume the very inequalities.
+    t, path, tree = separation_number(dag), pathwidth(dag).value, treewidth(dag).value
+    every = len(dag) <= _EVERY_ORDERING_UP_TO
+    fault = _shift_fault(dag, nx.all_topological_sorts(dag) if every else [t.ordering])
+    if not tree <= path <= t.value:
+        fault = f"The treewidth is {tree}, the pathwidth {path} and t(G) = {t}."
+    return Counterexample(fault, encode(dag), {"n": len(dag)}) if fault else None
 
 
 def _shift_fault(dag: nx.DiGraph[Any], orderings: Iterable[Sequence[Hashable]]) -> str | None:

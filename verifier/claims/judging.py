@@ -1,38 +1,64 @@
-"""From sweeps to a finding."""
+"""The two ways to judge a claim up to a bound: check cases one by one, or sweep a reduction."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import Any, TypeAlias, TypeVar
 
 from verifier.claims.claim import Counterexample, Effort, Finding
 from verifier.sweeping.reduction import Reduction
-from verifier.sweeping.result import SweepResult
 from verifier.sweeping.sweep import sweep
 
+T = TypeVar("T")
+# How a case fails. If it passes: its answer, or None where the claim is about no decision problem.
+Verdict: TypeAlias = Counterexample | bool | None
+# The keywords of one call of `sweep`.
+Sweep: TypeAlias = dict[str, Any]
 
-def judge_sweep(
-    reduction: Reduction[Any, Any], effort: Effort, scope: str | None = None, **options: Any
+
+def judge_cases(
+    cases: Iterable[T],
+    check: Callable[[T], Verdict],
+    scope: str | Callable[[int], str],
+    order: str = "size",
 ) -> Finding:
-    """Sweep the reduction, with the options of `sweep`."""
-    return finding_of(audit_sweep(reduction, effort, **options), scope=scope)
+    """The first case that fails refutes. No cases, or answers all alike, establish nothing.
+
+    `scope` may depend on the number of cases, and `order` says what they are sorted by.
+    """
+    answers: Counter[bool | None] = Counter()
+    for verdict in map(check, cases):
+        if isinstance(verdict, Counterexample):
+            first = f"The first case that fails, in order of {order}."
+            return Finding("refuted", first, counterexample=verdict)
+        answers[verdict] += 1
+    covered = scope if isinstance(scope, str) else scope(answers.total())
+    if set(answers) == {None}:
+        return Finding("checked", covered)
+    yes, no = answers[True], answers[False]
+    if yes and no:
+        return Finding("checked", covered, yes, no)
+    return Finding("undecided", f"No case is a {'No' if yes else 'Yes'}. {covered}", yes, no)
 
 
-def audit_sweep(reduction: Reduction[Any, Any], effort: Effort, **options: Any) -> SweepResult:
-    """A sweep with no time limit, so that a status does not depend on the speed of the machine."""
-    return sweep(reduction, **{"jobs": effort.jobs, "timeout": None, **options})
-
-
-def finding_of(*results: SweepResult, scope: str | None = None) -> Finding:
-    """Refuted if any sweep is, by the first such; checked only if every one holds."""
-    covered = "; ".join(result.scope for result in results)
-    counted = [result for result in results if not result.symbolic]
-    yes, no = (sum(r.yes for r in counted), sum(r.no for r in counted)) if counted else (None, None)
-    for result in results:
+def judge_sweeps(
+    reductions: Sequence[Reduction[Any, Any]], sweeps: Sequence[Sweep], effort: Effort, scope: str
+) -> Finding:
+    """Checked only if every sweep of every reduction holds. The first that fails refutes."""
+    yes = no = 0
+    doubts = []
+    for options, reduction in product(sweeps, reductions):
+        # With no time limit, a status does not depend on the speed of the machine.
+        result = sweep(reduction, jobs=effort.jobs, timeout=None, **options)
         if found := result.counterexample:
             reason = f"{found.reason[0].upper()}{found.reason[1:]}."
-            counterexample = Counterexample(reason, found.instance, found.size)
-            return Finding("refuted", "The smallest instance that fails.", yes, no, counterexample)
-    for result in results:
-        if doubt := result.doubt:
-            return Finding("undecided", f"Undecided, as {doubt}.", yes, no)
-    return Finding("checked", scope or f"{covered[0].upper()}{covered[1:]}.", yes, no)
+            first = "The first instance that fails, in order of size within its family."
+            example = Counterexample(reason, found.instance, found.size)
+            return Finding("refuted", first, counterexample=example)
+        yes, no = yes + result.yes, no + result.no
+        doubts.append(result.doubt)
+    if doubt := next(filter(None, doubts), None):
+        return Finding("undecided", f"Undecided, as {doubt}.", yes, no)
+    return Finding("checked", scope, yes, no)

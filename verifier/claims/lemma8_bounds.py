@@ -9,7 +9,9 @@ from verifier.chance.amplification import HALF
 from verifier.chance.calculator import acceptance_of, branching_tree
 from verifier.chance.tree import Probability
 from verifier.claims.claim import Correction, Counterexample, Effort, Finding, claim
+from verifier.claims.judging import Verdict, judge_cases
 from verifier.claims.procedure_goals import Goal, judge_goals
+from verifier.claims.sizes import up_to
 from verifier.model.rational import fraction_text
 
 _YES = "acceptance >= 1/2 + 3*x/4 - x^2/2 >= 1/2 + x/4 > 1/2"
@@ -19,7 +21,7 @@ _FORMULAS = (
     r" \ge \frac12 + \frac{x}{4}",
     r"\Pr(\text{accept} \mid \text{No}) \le \frac12 - \frac{x}{4}",
 )
-_PREMISE = "given that a multiple of x above 1/2 is at least 1/2 + x"
+_PREMISE = "given that a multiple of x above 1/2 is at least 1/2 + x, as for x = 2^-m"
 
 
 def printed_margin(m: int) -> Fraction:
@@ -60,18 +62,21 @@ def lemma14_goals() -> list[Goal]:
 )
 def printed_bounds(effort: Effort) -> Finding:
     most = effort.pick(4, 8, 64)
-    for m in range(1, most + 1):
-        proofs = [goal.attempt() for goal in printed_goals(m)]
-        if not all(proofs):
-            yes, no = (_text(proof.acceptance) for proof in proofs)
-            above, below = (fraction_text(HALF + sign * printed_margin(m)) for sign in (1, -1))
-            reason = (
-                f"With m = {m} the changed machine accepts the closest Yes with {yes} and the "
-                f"closest No with {no}. As printed: at least {above} and at most {below}."
-            )
-            found = Counterexample(reason, {"m": m, "yes": yes, "no": no}, {"m": m})
-            return Finding("refuted", "the least m >= 1 that fails", counterexample=found)
-    return Finding("checked", f"the closest Yes and No for 1 to {most} fair coins", most, most)
+    scope = f"The closest Yes and No for 1 to {most} fair coins."
+    return judge_cases(up_to(most), _check_printed, scope, order="m, from 1")
+
+
+def _check_printed(m: int) -> Verdict:
+    proofs = [goal.attempt() for goal in printed_goals(m)]
+    if all(proofs):
+        return None
+    yes, no = (_text(proof.acceptance) for proof in proofs)
+    above, below = (fraction_text(HALF + sign * printed_margin(m)) for sign in (1, -1))
+    reason = (
+        f"With m = {m} the changed machine accepts the closest Yes with {yes} and the "
+        f"closest No with {no}. As printed: at least {above} and at most {below}."
+    )
+    return Counterexample(reason, {"m": m, "yes": yes, "no": no}, {"m": m})
 
 
 @claim(
@@ -88,8 +93,9 @@ def printed_bounds(effort: Effort) -> Finding:
     ),
 )
 def bounds(effort: Effort) -> Finding:
-    scope = f"every real 0 < x <= 1/2 and every acceptance probability, {_PREMISE}"
-    return _coins_disagree(effort.pick(4, 32, 256)) or judge_goals(lemma8_goals(), scope)
+    scope = f"Every real 0 < x <= 1/2, {_PREMISE}."
+    coins = judge_cases(up_to(effort.pick(4, 32, 256)), _check_coins, scope, order="m, from 1")
+    return judge_goals(lemma8_goals(), scope) if coins.holds else coins
 
 
 @claim(
@@ -99,20 +105,18 @@ def bounds(effort: Effort) -> Finding:
     formulas=_FORMULAS,
 )
 def bounds_by_running_time(_: Effort) -> Finding:
-    scope = f"every real 0 < x <= 1/2 and every gap of at least x, {_PREMISE}"
+    scope = f"Every real 0 < x <= 1/2 and gap >= x, {_PREMISE}."
     return judge_goals(lemma14_goals(), scope)
 
 
-def _coins_disagree(most: int) -> Finding | None:
+def _check_coins(m: int) -> Verdict:
     """The proof is about one flip of weight x/2, so see that the m + 1 coins amount to that."""
-    for m in range(1, most + 1):
-        tossed = acceptance_of(branching_tree(amplification.amplify_with_coins, {"m": m}))
-        flipped = acceptance_of(branching_tree(amplification.amplify, {"x": HALF**m}))
-        if tossed != flipped:
-            reason = f"With m = {m} the coins accept with {tossed}, and one flip with {flipped}."
-            found = Counterexample(reason, {"m": m}, {"m": m})
-            return Finding("refuted", "the least m >= 1 that fails", counterexample=found)
-    return None
+    tossed = acceptance_of(branching_tree(amplification.amplify_with_coins, {"m": m}))
+    flipped = acceptance_of(branching_tree(amplification.amplify, {"x": HALF**m}))
+    if tossed == flipped:
+        return None
+    reason = f"With m = {m} the coins accept with {tossed}, and one flip with {flipped}."
+    return Counterexample(reason, {"m": m}, {"m": m})
 
 
 def _text(value: Probability) -> str:

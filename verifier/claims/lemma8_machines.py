@@ -9,7 +9,8 @@ from verifier.chance.amplification import HALF
 from verifier.chance.amplified_machine import clocked, counter_digits, with_coins, with_counter
 from verifier.chance.running import coins_spent, machine_acceptance, options
 from verifier.claims.claim import Effort, Finding, claim
-from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, Verdict
+from verifier.claims.judging import Verdict
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases
 from verifier.model.machine import Machine, Word
 from verifier.model.rational import fraction_text
 
@@ -57,7 +58,7 @@ def _fault(before: Usage, after: Usage, m: int) -> str | None:
     if before.acceptance and more != m + 1:
         return f"with m = {m} the changed machine tosses {more} more coins before it accepts"
     if after.coins > before.coins + m + 1:
-        return f"with m = {m} the changed machine tosses {after.coins} coins, not {before.coins}"
+        return f"with m = {m} the changed machine tosses {after.coins - before.coins} more coins"
     return None
 
 
@@ -66,7 +67,8 @@ def _check_coins(case: Case) -> Verdict:
     before = _measure(given, case.word, case.steps)
     m = max(before.coins, 1)
     after = _measure(with_coins(given, m + 1, case.word), case.word, case.steps + m + 1)
-    return Verdict(_fault(before, after, m), before.acceptance > HALF)
+    fault = _fault(before, after, m)
+    return case.fails(fault) if fault else before.acceptance > HALF
 
 
 def _check_counter(case: Case) -> Verdict:
@@ -83,14 +85,12 @@ def _check_counter(case: Case) -> Verdict:
         fault = f"with m = {m} the counter takes {after.counter_cells} cells, not {bits}"
     if not fault and after.cells > before.cells + bits:
         fault = f"with m = {m} the changed machine takes {after.cells - before.cells} more cells"
-    return Verdict(fault, before.acceptance > HALF)
+    return case.fails(fault) if fault else before.acceptance > HALF
 
 
 def _cases(effort: Effort) -> Cases:
     return effort.pick(
-        Cases(range(1, 5), SMALLEST_SHAPE),
-        Cases(range(2, 5), random=100),
-        Cases(range(1, 8), length=1, random=1000),
+        Cases(4, SMALLEST_SHAPE), Cases(4, seeded=100), Cases(8, length=1, seeded=1000)
     )
 
 

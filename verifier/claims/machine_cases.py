@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
 from verifier.claims.claim import Counterexample, Effort, Finding
-from verifier.claims.judging import audit_sweep, finding_of
+from verifier.claims.judging import Sweep, Verdict, judge_cases, judge_sweeps
+from verifier.claims.sizes import bounds, up_to
 from verifier.families.turing import (
     SMALL_SHAPES,
     Shape,
@@ -18,14 +20,10 @@ from verifier.families.turing import (
 )
 from verifier.model.machine import Machine, Word
 from verifier.problems.machine_acceptance import STMMA
-from verifier.sweeping.family import Family
-from verifier.sweeping.problem import Sizes
 from verifier.sweeping.reduction import Reduction
-from verifier.sweeping.result import SweepResult
-from verifier.sweeping.sizes import sizes_text
 
 SMALLEST_SHAPE = ((1, 1),)
-_RANDOM_SHAPE = (3, 3)
+_SEEDED_SHAPE = (3, 3)
 
 
 class Case(NamedTuple):
@@ -37,79 +35,61 @@ class Case(NamedTuple):
     def instance(self) -> STMMA:
         return STMMA(self.machine, self.steps, self.word)
 
-
-class Verdict(NamedTuple):
-    """What is wrong with a case, if anything, and its answer where the claim is about one."""
-
-    fault: str | None
-    answer: bool | None = None
+    def fails(self, fault: str) -> Counterexample:
+        given = f" on the input {','.join(self.word)}" if self.word else ""
+        reason = f"For {self.machine}{given} at k = {self.steps}, {fault}."
+        return Counterexample(reason, self.instance.to_json(), {"k": self.steps})
 
 
 @dataclass(frozen=True)
 class Cases:
-    """Every machine of some shapes, and then `random` seeded ones, at each number of `steps`."""
+    """Every machine of some shapes for 1 to `steps` steps, and `seeded` larger ones at the last.
 
-    steps: range
+    `length` bounds the input. The seeded machines choose among 1, 2 or 4, as fair coins can.
+    """
+
+    steps: int
     shapes: Sequence[Shape] = SMALL_SHAPES
     branching: int = 2
     length: int = 0
-    random: int = 0
-
-    def _family(self) -> Family[tuple[Machine, Word]]:
-        return machines_with_inputs(self.branching, self.length, self.shapes)
+    seeded: int = 0
 
     def __iter__(self) -> Iterator[Case]:
-        for steps in self.steps:
-            for machine, word in self._family():
+        listed = list(machines_with_inputs(self.branching, self.length, self.shapes))
+        for steps in up_to(self.steps):
+            pairs = [*listed, *self._drawn()] if steps == self.steps else listed
+            for machine, word in sorted(pairs, key=lambda pair: len(pair[0].transitions)):
                 yield Case(machine, word, steps)
-        for seed in range(self.random):
-            rng = Random(seed)
-            machine = random_machine(rng, *_RANDOM_SHAPE, branchings=(1, 2, 4))
-            yield Case(machine, random_word(rng, machine, 3), self.steps[-1])
 
-    def __str__(self) -> str:
-        first, last = self.steps[0], self.steps[-1]
-        steps = f"{last} steps" if first == last else f"{first} to {last} steps"
-        every = self._family().listing().scope
-        beyond = f"; {self.random:,} seeded ones of shape {_RANDOM_SHAPE}" if self.random else ""
-        return f"{_capitalised(every)}, for {steps}{beyond}."
+    def _drawn(self) -> Iterator[tuple[Machine, Word]]:
+        for rng in map(Random, range(self.seeded)):
+            machine = random_machine(rng, *_SEEDED_SHAPE, branchings=(1, 2, 4))
+            yield machine, random_word(rng, machine, 3)
 
     def judge(self, check: Callable[[Case], Verdict]) -> Finding:
-        """The first fault refutes. Answers that are all alike establish nothing."""
-        answers = []
-        for case in self:
-            fault, answer = check(case)
-            if fault:
-                reason = f"For {case.machine} at k = {case.steps}, {fault}."
-                found = Counterexample(reason, case.instance.to_json(), {"k": case.steps})
-                return Finding("refuted", "The smallest machine that fails.", counterexample=found)
-            answers.append(answer)
-        if set(answers) == {None}:
-            return Finding("checked", str(self))
-        yes, no = answers.count(True), answers.count(False)
-        return Finding("checked" if yes and no else "undecided", str(self), yes, no)
+        listed = _listed(self.shapes, self.branching, self.length, k=up_to(self.steps))
+        scope = f"{listed}; {_seeded(self.seeded, k=self.steps)}" if self.seeded else listed
+        return judge_cases(self, check, scope, order="steps and then of transitions")
 
 
-def judge_machine_sweep(
-    reduction: Reduction[Any, Any], effort: Effort, every: Sizes, beyond: Sizes, count: int
+def judge_machine_sweeps(
+    reduction: Reduction[Any, Any], effort: Effort, every: Sweep, beyond: Sweep, each: int
 ) -> Finding:
-    """Sweep all small machines at the sizes `every`, and `count` seeded ones at those `beyond`."""
-    drawn = {"states": _RANDOM_SHAPE[0], "symbols": _RANDOM_SHAPE[1], "branching": 3}
-    sweeps: list[dict[str, Any]] = [{**every}, {**beyond, **drawn, "random": count}]
-    listed, seeded = (audit_sweep(reduction, effort, **sizes) for sizes in sweeps)
-    scope = (
-        f"{_capitalised(listed.sizes[0].scope)}, at {_bounds(listed)}; {count} seeded ones of "
-        f"shape {_RANDOM_SHAPE} and branching up to 3 per size, at {_bounds(seeded)}."
-    )
-    return finding_of(listed, seeded, scope=scope)
+    """Sweep the small machines at the sizes `every`, and `each` seeded ones per size `beyond`."""
+    states, symbols = _SEEDED_SHAPE
+    drawn = {**beyond, "states": states, "symbols": symbols, "branching": 3, "random": each}
+    count = each * prod(len(values) for values in beyond.values() if isinstance(values, range))
+    scope = f"{_listed(SMALL_SHAPES, **every)}; {_seeded(count, **beyond)}"
+    return judge_sweeps([reduction], [every, drawn], effort, scope)
 
 
-def _bounds(result: SweepResult) -> str:
-    """The sizes of a sweep, without those that describe its machines."""
-    described = ("branching", "length", "states", "symbols")
-    sizes = [{n: v for n, v in s.size.items() if n not in described} for s in result.sizes]
-    return sizes_text(sizes)
+def _listed(shapes: Sequence[Shape], branching: int, length: int = 0, **sizes: int | range) -> str:
+    named = " and ".join(f"{states}x{symbols}" for states, symbols in shapes)
+    inputs = f"input length <= {length}" if length else "no input"
+    machines = f"Every {named} machine (states x symbols), branching <= {branching}"
+    return f"{machines}, {inputs}, {bounds(**sizes)}"
 
 
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
+def _seeded(count: int, **sizes: int | range) -> str:
+    states, symbols = _SEEDED_SHAPE
+    return f"{count:,} seeded {states}x{symbols}, {bounds(**sizes)}"

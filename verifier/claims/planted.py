@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 from math import comb, lcm
@@ -23,6 +24,7 @@ from verifier.chance.planted_clique import (
     pseudo_expectation,
 )
 from verifier.claims.claim import Counterexample, Effort, Finding, assumed, claim
+from verifier.claims.judging import Verdict, judge_cases
 from verifier.formats.graph6 import graph_on
 from verifier.model.polynomial import Polynomial
 from verifier.model.rational import describe, fraction_text
@@ -41,9 +43,8 @@ class _Model(NamedTuple):
     def graph(self, edges: frozenset[Pair]) -> nx.Graph[int]:
         return graph_on(self.n, edges)
 
-    def refuted(self, reason: str, **instance: Any) -> Finding:
-        found = Counterexample(reason, self._asdict() | instance, self._asdict())
-        return Finding("refuted", "The instance shown", counterexample=found)
+    def fails(self, reason: str, **instance: Any) -> Counterexample:
+        return Counterexample(reason, self._asdict() | instance, self._asdict())
 
 
 # All sets of one size are alike under relabelling, so these stand for every S of degree up to 2.
@@ -53,9 +54,9 @@ _SETS = ((), (0,), (0, 1))
 def _models(effort: Effort) -> tuple[list[_Model], str]:
     largest = effort.pick(4, 5, 5)
     models = [_Model(n, k) for n in range(3, largest + 1) for k in range(2, n)]
-    scope = f"All graphs with 3 to {largest} vertices and 2 <= k < n"
+    scope = f"Every graph with 2 <= k < n <= {largest}"
     if effort.depth == "deep":
-        return [*models, _Model(6, 3)], f"{scope}, and with 6 vertices and k = 3"
+        return [*models, _Model(6, 3)], f"{scope} or n = 6, k = 3"
     return models, scope
 
 
@@ -76,22 +77,25 @@ def _masses(law: _Law, vertices: Sequence[int] = ()) -> dict[frozenset[Pair], Fr
 )
 def calibration(effort: Effort) -> Finding:
     models, scope = _models(effort)
-    for model in models:
-        n, k = model
-        law = model.law()
-        graphs = [(model.graph(edges), share) for edges, share in _masses(law).items()]
-        for vertices in _SETS[1:]:
-            expected = sum(_masses(law, vertices).values(), Fraction(0))
-            prior_mean = Fraction(comb(n - len(vertices), k - len(vertices)), comb(n, k))
-            means = {
-                "prior mean": sum(share * prior_mean for _, share in graphs),
-                "posterior": sum(share * planted_posterior(g, k, vertices) for g, share in graphs),
-            }
-            for name, mean in means.items():
-                if mean != expected:
-                    reason = f"The {name} averages {describe(mean)}, not {describe(expected)}."
-                    return model.refuted(reason, vertices=vertices)
-    return Finding("checked", f"{scope}, for f = w_0 and f = w_0 w_1")
+    return judge_cases(models, _check_calibration, f"{scope}, for f = w_0 and f = w_0 w_1.")
+
+
+def _check_calibration(model: _Model) -> Verdict:
+    n, k = model
+    law = model.law()
+    graphs = [(model.graph(edges), share) for edges, share in _masses(law).items()]
+    for vertices in _SETS[1:]:
+        expected = sum(_masses(law, vertices).values(), Fraction(0))
+        prior_mean = Fraction(comb(n - len(vertices), k - len(vertices)), comb(n, k))
+        means = {
+            "prior mean": sum(share * prior_mean for _, share in graphs),
+            "posterior": sum(share * planted_posterior(g, k, vertices) for g, share in graphs),
+        }
+        for name, mean in means.items():
+            if mean != expected:
+                reason = f"The {name} averages {describe(mean)}, not {describe(expected)}."
+                return model.fails(reason, vertices=vertices)
+    return None
 
 
 @claim(
@@ -110,11 +114,12 @@ def degree(_: Effort) -> Finding:
     total = sum((share * model.graph(e).degree[0] for e, share in masses.items()), Fraction(0))
     mean = total / sum(masses.values())
     if derived != (n + k) * Fraction(1, 2) - 1 or mean != derived.evaluate(model._asdict()):
-        return model.refuted(f"The mean degree is {derived}; over all graphs, {describe(mean)}.")
+        found = model.fails(f"The mean degree is {derived}; over all graphs, {describe(mean)}.")
+        return Finding("refuted", "The graphs with n = 4 and k = 3.", counterexample=found)
     return Finding(
         "proved",
-        "All n and k, by linearity of expectation over k - 1 pairs inside the clique and n - k "
-        f"that leave it; summing over all graphs with n = 4, k = 3 gives {fraction_text(mean)} too",
+        "All n and k, by linearity of expectation; "
+        f"summing over all graphs with n = 4, k = 3 gives {fraction_text(mean)} too.",
     )
 
 
@@ -131,31 +136,35 @@ def degree(_: Effort) -> Finding:
 )
 def pseudo(effort: Effort) -> Finding:
     models, scope = _models(effort)
-    least = Fraction(0)
-    for model in models:
-        law = model.law()
-        edge_sets = list(_edge_sets(model.n))
-        graphs = list(map(model.graph, edge_sets))
-        for vertices in _SETS:
-            masses = _masses(law, vertices)
-            planted = _moments([masses.get(edges, Fraction(0)) for edges in edge_sets])
-            spans = [len(set(vertices).union(*edges)) for edges in edge_sets]
-            for tau in range(2, model.n + 1):
-                values = [pseudo_expectation(graph, model.k, vertices, tau) for graph in graphs]
-                least = min(least, *values)
-                tests = zip(edge_sets, spans, _moments(values), planted, strict=True)
-                for test, span, total, moment in tests:
-                    found, expected = total / len(graphs), moment if span <= tau else 0
-                    if found != expected:
-                        reason = f"A moment is {describe(found)}, not {describe(expected)}."
-                        return model.refuted(reason, vertices=vertices, tau=tau, test=sorted(test))
-    if least >= 0:
-        return Finding("undecided", f"{scope}, but no value is negative")
-    return Finding(
-        "checked",
-        f"{scope}, every character as a test, |S| <= 2 <= tau <= n; "
-        f"the least value is {fraction_text(least)}",
-    )
+    scope += ", every test, |S| <= 2 up to symmetry, 2 <= tau <= n"
+    minima = [Fraction(0)]
+    finding = judge_cases(models, lambda model: _check_moments(model, minima), scope)
+    if not finding.holds:
+        return finding
+    if min(minima) >= 0:
+        return Finding("undecided", f"{scope}; but no value is negative.")
+    return replace(finding, scope=f"{scope}; the least value is {fraction_text(min(minima))}.")
+
+
+def _check_moments(model: _Model, minima: list[Fraction]) -> Verdict:
+    """The characters span the tests. The least value of each expansion is added to `minima`."""
+    law = model.law()
+    edge_sets = list(_edge_sets(model.n))
+    graphs = list(map(model.graph, edge_sets))
+    for vertices in _SETS:
+        masses = _masses(law, vertices)
+        planted = _moments([masses.get(edges, Fraction(0)) for edges in edge_sets])
+        spans = [len(set(vertices).union(*edges)) for edges in edge_sets]
+        for tau in range(2, model.n + 1):
+            values = [pseudo_expectation(graph, model.k, vertices, tau) for graph in graphs]
+            minima.append(min(values))
+            tests = zip(edge_sets, spans, _moments(values), planted, strict=True)
+            for test, span, total, moment in tests:
+                found, expected = total / len(graphs), moment if span <= tau else 0
+                if found != expected:
+                    reason = f"A moment is {describe(found)}, not {describe(expected)}."
+                    return model.fails(reason, vertices=vertices, tau=tau, test=sorted(test))
+    return None
 
 
 def _edge_sets(n: int) -> Iterator[frozenset[Pair]]:

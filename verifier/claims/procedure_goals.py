@@ -1,4 +1,4 @@
-"""Statements about procedures, as data that both the audit and its certificates use."""
+"""Statements about procedures, and what the prover makes of them as a finding."""
 
 from __future__ import annotations
 

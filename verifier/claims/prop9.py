@@ -14,7 +14,9 @@ from verifier.chance.running import (
 )
 from verifier.chance.source import Chance
 from verifier.claims.claim import Effort, Finding, claim
-from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, Verdict, judge_machine_sweep
+from verifier.claims.judging import Verdict
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, judge_machine_sweeps
+from verifier.claims.sizes import up_to
 from verifier.model.machine import Machine, Word
 from verifier.model.rational import fraction_text
 from verifier.reductions.compress_machine import compress_machine
@@ -44,8 +46,8 @@ def _check_simulation(case: Case) -> Verdict:
     found = acceptance(lambda chance: simulate(chance, machine, word, k))
     if found != expected:
         shown = fraction_text(found), fraction_text(expected)
-        return Verdict("the simulation accepts with {}, and the machine with {}".format(*shown))
-    return Verdict(None, expected > HALF)
+        return case.fails("the simulation accepts with {}, and the machine with {}".format(*shown))
+    return expected > HALF
 
 
 @claim(
@@ -56,9 +58,7 @@ def _check_simulation(case: Case) -> Verdict:
 )
 def membership(effort: Effort) -> Finding:
     cases = effort.pick(
-        Cases(range(1, 5), SMALLEST_SHAPE, random=10),
-        Cases(range(3, 5), random=50),
-        Cases(range(1, 8), length=1, random=200),
+        Cases(4, SMALLEST_SHAPE, seeded=10), Cases(4, seeded=50), Cases(7, length=1, seeded=200)
     )
     return cases.judge(_check_simulation)
 
@@ -72,16 +72,13 @@ def membership(effort: Effort) -> Finding:
     formulas=(r"\Pr(M' \text{ accepts } x') = \Pr(M \text{ accepts } x)", r"k' \le 3k/2"),
 )
 def hardness(effort: Effort) -> Finding:
-    return judge_machine_sweep(
+    k, b, branching = effort.pick((2, 2, 1), (up_to(3), up_to(2), 2), (up_to(4), up_to(3), 3))
+    return judge_machine_sweeps(
         compress_machine,
         effort,
-        every=effort.pick(
-            {"k": 2, "b": 2, "d": 4, "branching": 1, "length": 0},
-            {"k": range(1, 4), "b": 2, "d": 4, "branching": 2, "length": 0},
-            {"k": range(1, 4), "b": 2, "d": 4, "branching": 3, "length": 0},
-        ),
+        every={"k": k, "b": b, "d": 4, "branching": branching, "length": 0},
         beyond=effort.pick(
-            {"k": 5, "b": 1}, {"k": range(3, 6), "b": 1}, {"k": range(3, 6), "b": range(1, 3)}
+            {"k": 5, "b": 1}, {"k": range(3, 6), "b": 1}, {"k": range(3, 6), "b": up_to(2)}
         ),
-        count=effort.pick(15, 30, 50),
+        each=effort.pick(15, 30, 50),
     )

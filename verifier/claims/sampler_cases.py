@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import prod
 from random import Random
 
-from verifier.claims.claim import Counterexample, Finding
-from verifier.families.acyclic import Parents, dag_parents
+from verifier.claims.claim import Counterexample
+from verifier.claims.sizes import small_dags
+from verifier.families.acyclic import Parents
 from verifier.families.bayesian import random_question
-from verifier.inference import joint_weight, weight
-from verifier.inference.event import Assignment
+from verifier.inference import joint_and_evidence
 from verifier.model.network import Network
 from verifier.model.row import Row
 from verifier.model.table import ListedTable
@@ -35,47 +35,28 @@ class SamplerCases:
 
     def __iter__(self) -> Iterator[Inference]:
         rng = Random(0)
-        for parents in (dag for n in range(1, self.most + 1) for dag in dag_parents(n)):
+        for parents in small_dags(self.most):
             for _ in range(self.each):
                 yield _instance(rng, _network(rng, parents))
 
     def __str__(self) -> str:
-        return f"every DAG class with up to {self.most} vertices, {self.each} seeded instances each"
+        return f"DAG up to {self.most} variables with {self.each} seeded instances"
 
 
-def _gap(x: Inference) -> Fraction:
+def gap_of(x: Inference) -> Fraction:
     """Pr(h, e) - q Pr(e), by enumeration. The instance is Yes when this is positive."""
-    joint, evidence = _totals(x.network, x.query, x.given)
-    return joint - x.threshold * evidence
+    joint, evidence = joint_and_evidence(x.network, x.query, x.given, method="enumeration")
+    return Fraction(joint - x.threshold * evidence)
 
 
-def judge_instances(
-    instances: Iterable[Inference],
-    scope: str,
-    fault_in: Callable[[Inference, Fraction], str | None],
-) -> Finding:
-    """`fault_in(instance, gap)` says what is wrong, if anything. The first fault refutes."""
-    yes = no = 0
-    for x in instances:
-        gap = _gap(x)
-        if fault := fault_in(x, gap):
-            found = Counterexample(f"{fault}.", x.to_json(), {"n": len(x.network)})
-            return Finding("refuted", f"the first failure among {scope}", counterexample=found)
-        yes, no = yes + (gap > 0), no + (gap <= 0)
-    return Finding("checked" if yes and no else "undecided", scope, yes, no)
-
-
-def _totals(network: Network, query: Assignment, given: Assignment) -> tuple[Fraction, Fraction]:
-    return (
-        joint_weight(network, query, given, method="enumeration"),
-        weight(network, given, method="enumeration"),
-    )
+def failure(x: Inference, reason: str) -> Counterexample:
+    return Counterexample(reason, x.to_json(), {"n": len(x.network)})
 
 
 def _instance(rng: Random, network: Network) -> Inference:
     """Often q is just below Pr(h | e), or equal to it where that is a short fraction."""
     query, given = random_question(rng, network)
-    joint, evidence = _totals(network, query, given)
+    joint, evidence = joint_and_evidence(network, query, given, method="enumeration")
     thresholds = [rng.choice(_THRESHOLDS)]
     if joint:
         posterior = joint / evidence

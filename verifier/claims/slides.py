@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import networkx as nx
 
 from verifier.claims.claim import Counterexample, Effort, Finding, assumed, claim
-from verifier.claims.judging import audit_sweep, finding_of
+from verifier.claims.judging import Sweep, Verdict, judge_cases, judge_sweeps
+from verifier.claims.sizes import on_graphs, small_graphs, up_to
 from verifier.families.formulas import cnfs
-from verifier.families.undirected import graphs
 from verifier.model.formula import CNF, Circuit, Gate
 from verifier.model.rational import fraction_text
 from verifier.problems.satisfiability import EMajSat, MajorityMonotone2Sat
@@ -41,22 +41,11 @@ OBSTACLES = {
     formulas=(r"\Pr(\mathbf{Y} = \text{true}) = \frac{|\{x : \varphi(x)\}|}{2^n}",),
 )
 def monotone_2sat(effort: Effort) -> Finding:
-    largest = effort.pick(4, 6, 7)
-    results = [
-        audit_sweep(form, effort, n=sizes, coverage=coverage)
-        for form in (monotone_2sat_to_inference, monotone_2sat_to_and_inference)
-        for sizes, coverage in (
-            (range(1, largest), "labelled"),
-            (range(3, largest + 1), "classes"),
-        )
-    ]
+    sweeps, graphs = on_graphs(*effort.pick((3, 4), (5, 7), (6, 8)))
     example = monotone_2sat_to_inference(MajorityMonotone2Sat(MONOTONE_EXAMPLE)).value()
-    return finding_of(
-        *results,
-        scope=f"Both forms, on the formula of every labelled graph with up to {largest - 1} "
-        f"vertices and of every class with up to {largest}; the example gives "
-        f"{fraction_text(example)}",
-    )
+    scope = f"{graphs}, with OR and with AND; the example gives {fraction_text(example)}."
+    forms = [monotone_2sat_to_inference, monotone_2sat_to_and_inference]
+    return judge_sweeps(forms, sweeps, effort, scope)
 
 
 def is_empty_star_or_two_edges(graph: nx.Graph[int]) -> bool:
@@ -73,33 +62,30 @@ def is_empty_star_or_two_edges(graph: nx.Graph[int]) -> bool:
     "needs the threshold as input.",
 )
 def majority(effort: Effort) -> Finding:
-    largest = effort.pick(5, 6, 7)
+    largest = effort.pick(5, 7, 8)
     obstacles: list[nx.Graph[int]] = [nx.Graph(list(edges)) for edges in OBSTACLES.values()]
-    small = [
-        graph for n in range(1, largest + 1) for graph in graphs(n).listing("classes").instances()
-    ]
-    answers: Counter[bool] = Counter()
-    for graph in (*small, *obstacles):
+    names = ", ".join(OBSTACLES)
+
+    def check(graph: nx.Graph[int]) -> Verdict:
         x = MajorityMonotone2Sat.of_graph(graph)
         listed = is_empty_star_or_two_edges(graph)
         blocked = any(_contains(graph, obstacle) for obstacle in obstacles)
-        answers[x.answer()] += 1
-        if not x.answer() == listed != blocked:
-            reason = (
-                f"The share of models is {fraction_text(x.value())}; the graph is "
-                f"{'' if listed else 'not '}one of those named, and contains "
-                f"{'one' if blocked else 'none'} of {', '.join(OBSTACLES)}."
-            )
-            found = Counterexample(reason, x.to_json(), {"n": len(graph)})
-            return Finding("refuted", "The instance shown", counterexample=found)
-    shares = (MajorityMonotone2Sat.of_graph(obstacle).value() for obstacle in obstacles)
-    return Finding(
-        "checked",
-        f"Every graph with up to {largest} vertices, up to isomorphism; each No contains one of "
-        f"{', '.join(OBSTACLES)}, whose shares are {', '.join(map(fraction_text, shares))}",
-        yes=answers[True],
-        no=answers[False] - len(obstacles),
+        if x.answer() == listed != blocked:
+            return listed
+        reason = (
+            f"The share of models is {fraction_text(x.value())}; the graph is "
+            f"{'' if listed else 'not '}one of those named, and contains "
+            f"{'one' if blocked else 'none'} of {names}."
+        )
+        return Counterexample(reason, x.to_json(), {"n": len(graph)})
+
+    shares = (fraction_text(MajorityMonotone2Sat.of_graph(own).value()) for own in obstacles)
+    scope = (
+        f"Every class of graphs up to {largest} vertices; each No contains one of {names}, "
+        f"with shares {', '.join(shares)}."
     )
+    larger = (obstacle for obstacle in obstacles if len(obstacle) > largest)
+    return judge_cases(chain(small_graphs(largest), larger), check, scope)
 
 
 def _contains(graph: nx.Graph[int], part: nx.Graph[int]) -> bool:
@@ -115,20 +101,19 @@ def _contains(graph: nx.Graph[int], part: nx.Graph[int]) -> bool:
     formulas=(r"\max_{x_1, \ldots, x_k} \Pr(x_1, \ldots, x_k, V_\varphi) > 2^{-(k+1)}",),
 )
 def park(effort: Effort) -> Finding:
-    n, gates, clauses = effort.pick((2, 2, 2), (3, 2, 2), (4, 3, 2))
+    n, gates, clauses = effort.pick((2, 2, 2), (3, 2, 2), (4, 3, 3))
 
     def in_clauses(n: int, k: int) -> Iterable[EMajSat]:
         return cnfs(n, clauses).map(lambda cnf: EMajSat(cnf.circuit(), k)) if k <= n else ()
 
-    sizes: dict[str, Any] = {"n": range(1, n + 1), "k": range(n + 1)}
+    sizes: Sweep = {"n": up_to(n), "k": range(n + 1)}
     maxima = [emajsat_to_map(EMajSat(PARK_EXAMPLE, k)).value() for k in (1, 2, 3)]
-    return finding_of(
-        audit_sweep(emajsat_to_map, effort, gates=gates, **sizes),
-        audit_sweep(emajsat_to_map, effort, family=in_clauses, **sizes),
-        scope=f"Every circuit of up to {gates} gates and every 3-CNF of up to {clauses} clauses, "
-        f"on up to {n} variables and for every k; the example's maxima are "
-        f"{', '.join(map(fraction_text, maxima))} for k = 1, 2, 3",
+    scope = (
+        f"Every circuit up to {gates} gates and 3-CNF up to {clauses} clauses, k <= n <= {n}; "
+        f"the example's maxima are {', '.join(map(fraction_text, maxima))}."
     )
+    sweeps = [{**sizes, "gates": gates}, {**sizes, "family": in_clauses}]
+    return judge_sweeps([emajsat_to_map], sweeps, effort, scope)
 
 
 hardness = assumed(

@@ -8,7 +8,8 @@ from typing import Any
 import networkx as nx
 
 from verifier.claims.claim import Counterexample, Effort, Finding, claim
-from verifier.families.undirected import graphs
+from verifier.claims.judging import Verdict, judge_cases
+from verifier.claims.sizes import small_graphs
 from verifier.structure import junction_tree, treewidth, triangulate
 from verifier.structure.definitions import least_triangulation_width
 from verifier.sweeping.encoding import encode
@@ -23,16 +24,13 @@ from verifier.sweeping.encoding import encode
 )
 def triangulation(effort: Effort) -> Finding:
     largest = effort.pick(5, 6, 7)
-    scope = (
-        f"One labelling of every graph with up to {largest} vertices, and so of every moral graph, "
-        "against all its chordal supergraphs."
-    )
-    for n in range(1, largest + 1):
-        for graph in graphs(n).listing("classes").instances():
-            if fault := _fault(graph):
-                found = Counterexample(fault, encode(graph), {"n": n})
-                return Finding("refuted", scope, counterexample=found)
-    return Finding("checked", scope)
+    scope = f"Every class of graphs up to {largest} vertices, against all its chordal supergraphs."
+    return judge_cases(small_graphs(largest), _check, scope)
+
+
+def _check(graph: nx.Graph[Any]) -> Verdict:
+    fault = _fault(graph)
+    return Counterexample(fault, encode(graph), {"n": len(graph)}) if fault else None
 
 
 def _fault(graph: nx.Graph[Any]) -> str | None:

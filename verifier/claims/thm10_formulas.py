@@ -14,7 +14,8 @@ from verifier.chance import threshold_rules
 from verifier.chance.source import Chance
 from verifier.chance.threshold_machine import ThresholdMachine
 from verifier.claims.procedure_goals import Goal
-from verifier.families.acyclic import Parents, dag_parents
+from verifier.claims.sizes import small_dags
+from verifier.families.acyclic import Parents
 from verifier.inference import joint_weight, weight
 from verifier.model.expression import as_function
 from verifier.model.network import Network
@@ -81,8 +82,7 @@ def structure_goals(most: int) -> list[Goal]:
 
     The evidence is on the last variable and h on the first; without evidence, h is on the last.
     """
-    dags = [parents for n in range(1, most + 1) for parents in dag_parents(n)]
-    return [_structure_goal(parents, name) for parents in dags for name in PRINTED]
+    return [_structure_goal(parents, name) for parents in small_dags(most) for name in PRINTED]
 
 
 def _structure_goal(parents: Parents, name: str) -> Goal:

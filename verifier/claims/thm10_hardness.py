@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from verifier.claims.claim import Correction, Effort, Finding, claim
-from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, Verdict, judge_machine_sweep
+from verifier.claims.judging import Verdict
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, judge_machine_sweeps
+from verifier.claims.sizes import up_to
 from verifier.inference.enumeration import worlds
 from verifier.model.network import Network
 from verifier.model.rational import fraction_text
@@ -23,11 +25,11 @@ def _network(case: Case) -> Network:
 def _check_printed(case: Case) -> Verdict:
     x = case.instance
     if (found := machine_to_inference_as_printed(x).value()) != x.value():
-        return Verdict(
+        return case.fails(
             f"the machine accepts with probability {fraction_text(x.value())}, "
             f"but Pr(D_{x.k}) = {fraction_text(found)}"
         )
-    return Verdict(None, x.answer())
+    return x.answer()
 
 
 @claim(
@@ -38,7 +40,7 @@ def _check_printed(case: Case) -> Verdict:
     formulas=(r"D_{j+1} = \text{accepts}(S_{k,j}) \lor D_{j-1}", _IDENTITY),
 )
 def hardness_printed(effort: Effort) -> Finding:
-    return Cases(range(1, 4), branching=effort.pick(1, 2, 2)).judge(_check_printed)
+    return Cases(3, branching=effort.pick(1, 2, 2)).judge(_check_printed)
 
 
 @claim(
@@ -55,27 +57,24 @@ def hardness_printed(effort: Effort) -> Finding:
     ),
 )
 def hardness(effort: Effort) -> Finding:
-    return judge_machine_sweep(
+    k, branching = effort.pick((2, 1), (3, 2), (4, 3))
+    return judge_machine_sweeps(
         machine_to_inference.only("identity"),
         effort,
-        every=effort.pick(
-            {"k": 2, "branching": 1},
-            {"k": range(1, 4), "branching": 2},
-            {"k": range(1, 5), "branching": 3},
-        ),
-        beyond=effort.pick({"k": 3}, {"k": range(4, 7)}, {"k": range(5, 10)}),
-        count=effort.pick(15, 25, 100),
+        every={"k": up_to(k), "branching": branching, "length": 1},
+        beyond={"k": effort.pick(3, range(4, 7), range(5, 10))},
+        each=effort.pick(15, 25, 100),
     )
 
 
 def _check_size(case: Case) -> Verdict:
     network, k = _network(case), case.steps
     if len(network) != 2 * k * (k + 1):
-        return Verdict(f"the network has {len(network)} variables")
+        return case.fails(f"the network has {len(network)} variables")
     widest = max(network, key=lambda variable: len(variable.parents))
     if len(widest.parents) > 3:
-        return Verdict(f"{widest.name} has {len(widest.parents)} parents")
-    return Verdict(None)
+        return case.fails(f"{widest.name} has {len(widest.parents)} parents")
+    return None
 
 
 @claim(
@@ -85,29 +84,32 @@ def _check_size(case: Case) -> Verdict:
     formulas=(r"|V| = 2k(k + 1)",),
 )
 def size(effort: Effort) -> Finding:
-    steps = range(1, effort.pick(5, 13, 41))
-    return Cases(steps, SMALLEST_SHAPE, random=effort.pick(2, 10, 20)).judge(_check_size)
+    steps, seeded = effort.pick((4, 2), (12, 10), (40, 20))
+    return Cases(steps, SMALLEST_SHAPE, seeded=seeded).judge(_check_size)
+
+
+def _states_times_symbols(case: Case) -> int:
+    return len(case.machine.states) * len(case.machine.alphabet(case.word))
 
 
 def _check_reached_values(case: Case) -> Verdict:
-    """Count only values of positive probability, so that no encoding could do with fewer."""
-    network, machine = _network(case), case.machine
-    bound = 2 * len(machine.states) * len(machine.symbols)
+    """Count only values of positive probability, so that the count is not that of our encoding."""
+    network, bound = _network(case), 2 * _states_times_symbols(case)
     possible = [world for world, _ in worlds(network, {})]
     for name in network.names:
         if (taken := len({world[name] for world in possible})) > bound:
-            return Verdict(
+            return case.fails(
                 f"{name} takes {taken} values with positive probability, and 2|Q||Γ| = {bound}"
             )
-    return Verdict(None)
+    return None
 
 
 def _check_declared_values(case: Case) -> Verdict:
-    bound = 4 * len(case.machine.states) * len(case.machine.symbols)
+    bound = 4 * _states_times_symbols(case)
     largest = max(_network(case), key=lambda variable: len(variable.states))
     if len(largest.states) > bound:
-        return Verdict(f"{largest.name} has {len(largest.states)} values, and 4|Q||Γ| = {bound}")
-    return Verdict(None)
+        return case.fails(f"{largest.name} has {len(largest.states)} values, and 4|Q||Γ| = {bound}")
+    return None
 
 
 @claim(
@@ -116,8 +118,8 @@ def _check_declared_values(case: Case) -> Verdict:
     "Each variable of the tableau takes at most 2|Q||Γ| values, for states Q and tape alphabet Γ.",
     formulas=(r"|\Omega(X)| \le 2\,|Q|\,|\Gamma|",),
 )
-def states_printed(effort: Effort) -> Finding:
-    return Cases(range(1, 3), SMALLEST_SHAPE, branching=4).judge(_check_reached_values)
+def states_printed(_: Effort) -> Finding:
+    return Cases(2, SMALLEST_SHAPE, branching=4).judge(_check_reached_values)
 
 
 @claim(
@@ -134,8 +136,8 @@ def states_printed(effort: Effort) -> Finding:
 )
 def states(effort: Effort) -> Finding:
     cases = effort.pick(
-        Cases(range(1, 3), SMALLEST_SHAPE, branching=4, random=5),
-        Cases(range(2, 4), random=100),
-        Cases(range(2, 5), branching=3, random=1000),
+        Cases(2, SMALLEST_SHAPE, branching=4, seeded=5),
+        Cases(3, length=1, seeded=100),
+        Cases(4, branching=3, length=1, seeded=1000),
     )
     return cases.judge(_check_declared_values)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement, pairwise
@@ -17,8 +16,9 @@ from verifier.chance.samplers import forward_sample, sampling_steps
 from verifier.chance.source import Chance, Die
 from verifier.chance.threshold_machine import ThresholdMachine
 from verifier.claims.claim import Counterexample, Effort, Finding, claim
+from verifier.claims.judging import Verdict, judge_cases
 from verifier.claims.procedure_goals import judge_goals
-from verifier.claims.sampler_cases import SamplerCases, judge_instances
+from verifier.claims.sampler_cases import SamplerCases, failure, gap_of
 from verifier.claims.thm10_formulas import (
     formula_goals,
     majority_goals,
@@ -54,35 +54,38 @@ class _ByFaces(Explorer):
 )
 def sampler(effort: Effort) -> Finding:
     most = effort.pick(6, 16, 48)
-    rows = f"every row of up to {_MOST_STATES} states with D <= {most}"
-    for faces, shares in _rows(most):
-        die = Die(Row.scaled(shares, faces), faces)
-        hits = Counter(map(die.select, range(1, faces + 1)))
-        if hits != Counter(dict(enumerate(shares))):
-            drawn = [hits[position] for position in range(len(shares))]
-            reason = f"With D = {faces}, the row {shares} gets {drawn} of the values of s."
-            found = Counterexample(reason, {"D": faces, "row": shares}, {"D": faces})
-            return Finding("refuted", f"the first failure among {rows}", counterexample=found)
     cases = SamplerCases(*effort.pick((3, 3), (4, 8), (5, 12)))
-    finding = judge_instances(cases, f"{rows}; the joint on {cases}", _fault_in_joint)
-    return replace(finding, yes=None, no=None)
+    scope = f"Every row up to {_MOST_STATES} states with D <= {most}; the joint on every {cases}."
+    by_rows = judge_cases(_rows(most), _check_row, scope, order="D")
+    return judge_cases(cases, _check_joint, scope) if by_rows.holds else by_rows
 
 
-def _rows(most: int) -> Iterator[tuple[int, list[int]]]:
+def _rows(most: int) -> Iterator[list[int]]:
+    """The numerators of each row, whose sum is D."""
     for faces in range(1, most + 1):
         for size in range(1, _MOST_STATES + 1):
             for cuts in combinations_with_replacement(range(faces + 1), size - 1):
-                yield faces, [high - low for low, high in pairwise([0, *cuts, faces])]
+                yield [high - low for low, high in pairwise([0, *cuts, faces])]
 
 
-def _fault_in_joint(x: Inference, _: Fraction) -> str | None:
-    explorer = _ByFaces(Deadline(), recheck=False)
+def _check_row(shares: list[int]) -> Verdict:
+    faces = sum(shares)
+    hits = Counter(map(Die(Row.scaled(shares, faces), faces).select, range(1, faces + 1)))
+    drawn = [hits[position] for position in range(len(shares))]
+    if drawn == shares:
+        return None
+    reason = f"With D = {faces}, the row {shares} gets {drawn} of the values of s."
+    return Counterexample(reason, {"D": faces, "row": shares}, {"D": faces})
+
+
+def _check_joint(x: Inference) -> Verdict:
+    explorer = _ByFaces(Deadline())
     tree = explorer.explore(partial(forward_sample, explorer, sampling_steps(x.network)))
     joint = {
         tuple(variable.position(world[variable.name]) for variable in x.network): mass
         for world, mass in worlds(x.network, {})
     }
-    return None if distribution_of(tree) == joint else "The samples do not follow the joint"
+    return None if distribution_of(tree) == joint else failure(x, "The samples miss the joint.")
 
 
 @claim(
@@ -92,28 +95,28 @@ def _fault_in_joint(x: Inference, _: Fraction) -> str | None:
     formulas=(r"\frac12 + \frac12 (\Pr(h) - q)",),
 )
 def no_evidence(_: Effort) -> Finding:
-    return judge_goals(formula_goals("no_evidence"), "every real Pr(h) and q in [0, 1]")
+    return judge_goals(formula_goals("no_evidence"), "Every real Pr(h) and q in [0, 1]")
 
 
 @claim(
     "thm10.high-threshold",
     SOURCE,
-    "With evidence and q >= 1/2, it accepts with probability 1/2 + Pr(e)(Pr(h|e) - q)/(2q).",
+    "With evidence and q >= 1/2, the machine accepts with 1/2 + Pr(e)(Pr(h|e) - q)/(2q).",
     formulas=(r"\frac12 + \frac{\Pr(e)}{2q} (\Pr(h \mid e) - q)",),
 )
 def high_threshold(_: Effort) -> Finding:
-    scope = "every real Pr(e) and Pr(h|e) in [0, 1], and 1/2 <= q <= 1"
+    scope = "Every real Pr(e) and Pr(h|e) in [0, 1], and 1/2 <= q <= 1"
     return judge_goals(formula_goals("high_threshold"), scope)
 
 
 @claim(
     "thm10.low-threshold",
     SOURCE,
-    "With evidence and q < 1/2, it accepts with probability 1/2 + Pr(e)(Pr(h|e) - q)/(2 - 2q).",
+    "With evidence and q < 1/2, the machine accepts with 1/2 + Pr(e)(Pr(h|e) - q)/(2 - 2q).",
     formulas=(r"\frac12 + \frac{\Pr(e)}{2 - 2q} (\Pr(h \mid e) - q)",),
 )
 def low_threshold(_: Effort) -> Finding:
-    scope = "every real Pr(e) and Pr(h|e) in [0, 1], and 0 <= q < 1/2"
+    scope = "Every real Pr(e) and Pr(h|e) in [0, 1], and 0 <= q < 1/2"
     return judge_goals(formula_goals("low_threshold"), scope)
 
 
@@ -125,30 +128,29 @@ def low_threshold(_: Effort) -> Finding:
     formulas=(r"\Pr(\text{accept}) > \frac12 \iff \Pr(h, e) > q \Pr(e)",),
 )
 def majority(_: Effort) -> Finding:
-    scope = "every real Pr(e), Pr(h|e) and q in [0, 1]; Pr(e) = 0 gives exactly 1/2"
+    scope = "Every real Pr(e), Pr(h|e) and q in [0, 1]; Pr(e) = 0 gives exactly 1/2"
     return judge_goals(majority_goals(), scope)
 
 
 @claim(
     "thm10.networks",
     SOURCE,
-    "The whole machine, run on a network, accepts with those probabilities.",
+    "The whole machine, run on a network, accepts as the formula for its q and evidence says.",
 )
 def networks(effort: Effort) -> Finding:
     cases = SamplerCases(*effort.pick((3, 8), (4, 30), (5, 80)))
     most = effort.pick(2, 3, 4)
-    scope = f"{cases}; symbolically, all tables on up to {most} binary variables for one h and e"
-    finding = judge_instances(cases, scope, _fault_in_machine)
+    scope = f"Every {cases}; symbolically, all tables on up to {most} binary ones, one h and e."
+    finding = judge_cases(cases, _check_machine, scope)
     if not finding.holds:
         return finding
     symbolic = judge_goals(structure_goals(most), scope)
     return finding if symbolic.holds else symbolic
 
 
-def _fault_in_machine(x: Inference, gap: Fraction) -> str | None:
+def _check_machine(x: Inference) -> Verdict:
     machine = ThresholdMachine(x.network, x.query, x.given, x.threshold)
-    printed = printed_acceptance(gap, x.threshold, bool(x.given))
-    return _mismatch(acceptance_of(trusted_tree(machine.run)), printed, gap)
+    return _against_formula(x, acceptance_of(trusted_tree(machine.run)), rho=Fraction(1))
 
 
 @claim(
@@ -164,16 +166,15 @@ def _fault_in_machine(x: Inference, gap: Fraction) -> str | None:
 )
 def coins(effort: Effort) -> Finding:
     cases = SamplerCases(*effort.pick((3, 10), (4, 20), (5, 20)))
-    return judge_instances(cases, str(cases), _fault_with_coins)
+    return judge_cases(cases, _check_coins, f"Every {cases}.")
 
 
-def _fault_with_coins(x: Inference, gap: Fraction) -> str | None:
+def _check_coins(x: Inference) -> Verdict:
     machine = ThresholdMachine(x.network, x.query, x.given, x.threshold)
     tree = trusted_tree(machine.run_with_fair_coins)
     if {weight for node in tree.branches for weight in node.weights} - {HALF}:
-        return "The machine makes a choice that is not a fair coin"
-    expected = printed_acceptance(_rho(x) * gap, x.threshold, bool(x.given))
-    return _mismatch(acceptance_of(tree), expected, gap)
+        return failure(x, "The machine makes a choice that is not a fair coin.")
+    return _against_formula(x, acceptance_of(tree), _rho(x))
 
 
 def _rho(x: Inference) -> Fraction:
@@ -184,9 +185,11 @@ def _rho(x: Inference) -> Fraction:
     return prod((Fraction(d, 2 ** (d - 1).bit_length()) for d in faces), start=Fraction(1))
 
 
-def _mismatch(accepted: object, expected: Fraction | None, gap: Fraction) -> str | None:
+def _against_formula(x: Inference, accepted: object, rho: Fraction) -> Verdict:
+    gap = gap_of(x)
+    expected = printed_acceptance(rho * gap, x.threshold, bool(x.given))
     if expected is None or accepted != expected:
-        return f"The machine accepts with {accepted}, and the formula gives {expected}"
+        return failure(x, f"The machine accepts with {accepted}, and the formula gives {expected}.")
     if (expected > HALF) != (gap > 0):
-        return f"The machine accepts a {'Yes' if gap > 0 else 'No'} with {accepted}"
-    return None
+        return failure(x, f"The machine accepts a {'Yes' if gap > 0 else 'No'} with {accepted}.")
+    return gap > 0

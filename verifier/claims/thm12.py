@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from functools import cmp_to_key
-from itertools import combinations, product
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from itertools import product
 
 from verifier.claims.claim import Correction, Counterexample, Effort, Finding, claim
-from verifier.claims.judging import audit_sweep, finding_of
+from verifier.claims.judging import Sweep, Verdict, judge_cases, judge_sweeps
+from verifier.claims.network_cases import judge_on_networks
+from verifier.claims.sizes import up_to
+from verifier.claims.thm12_ordering import ordering_faults
 from verifier.families.coloured import coloured_graphs, numbered_classes, possible_edges
 from verifier.formats.graph6 import graph_on
-from verifier.model.errors import InputError
-from verifier.model.network import Network
 from verifier.problems.chained_clique import ChainedClique
 from verifier.reductions.chained_clique_to_inference import chained_clique_to_inference
 from verifier.reductions.inference_to_chained_clique import inference_to_chained_clique
-from verifier.structure import live_sets, separation_number
+from verifier.structure import separation_number
 from verifier.sweeping.family import Family
 
 SOURCE = "Theorem 12"
@@ -37,35 +36,46 @@ def with_empty_classes(k: int, r: int, m: int) -> Family[ChainedClique]:
     ),
 )
 def hardness(effort: Effort) -> Finding:
-    layers, listed = effort.pick(1, 2, 3), {"family": with_empty_classes}
-    colours, count = effort.pick((2, 10), (3, 80), (4, 300))
-    sweeps: list[dict[str, Any]] = [
-        {"k": 1, "r": range(1, layers + 2), "m": 2, **listed},
-        {"k": 2, "r": range(1, layers + 1), "m": 1, **listed},
-        {"k": range(2, min(colours, 3) + 1), "r": 1, "m": 2, "coverage": "classes"},
-        {"k": colours, "r": layers + 1, "m": 3, "random": count},
-        {"k": range(1, colours), "r": range(1, 3), "m": 2, "symbolic": True},
+    listed = effort.pick(
+        [(1, 2, 2), (2, 2, 1)], [(1, 3, 2), (2, 2, 1), (3, 1, 2)], [(1, 4, 2), (2, 3, 1), (3, 1, 2)]
+    )
+    symbolic = effort.pick((2, 1, 2), (2, 2, 2), (3, 2, 2))
+    count, (k, r, m) = effort.pick((10, (2, 2, 3)), (80, (3, 3, 3)), (300, (4, 4, 3)))
+    sweeps: list[Sweep] = [
+        *({**_within(*own), "family": with_empty_classes} for own in listed),
+        {**_within(*symbolic), "symbolic": True},
+        {"k": k, "r": r, "m": m, "random": count},
     ]
+    scope = (
+        f"Every graph with (k, r, class size) up to {', '.join(map(str, listed))}; "
+        f"symbolically {symbolic}; {count} seeded at {k, r, m}."
+    )
     stated = chained_clique_to_inference.only("identity", "forward", "backward")
-    return finding_of(*(audit_sweep(stated, effort, **own) for own in sweeps))
+    return judge_sweeps([stated], sweeps, effort, scope)
 
 
-def _instance(k: int, r: int) -> ChainedClique:
-    """One vertex in each class, and every edge. The network's arcs depend on k and r alone."""
-    classes = numbered_classes(k, [1] * (k * r))
-    return ChainedClique(graph_on(k * r, possible_edges(classes)), classes)
+def _within(k: int, r: int, m: int) -> Sweep:
+    """The size m already includes the smaller classes."""
+    return {"k": up_to(k), "r": up_to(r), "m": m}
 
 
-def _shapes(least: int, most: int) -> list[tuple[int, int]]:
-    """The pairs (k, r) in a range, the smallest networks first."""
-    sizes = range(least, most + 1)
-    return sorted(product(sizes, sizes), key=lambda shape: shape[0] ** 2 * shape[1])
+def _complete_chains(sizes: range) -> Iterator[ChainedClique]:
+    """For each k and r, smallest network first: one vertex in each class, and every edge."""
+    for k, r in sorted(product(sizes, sizes), key=lambda shape: shape[0] ** 2 * shape[1]):
+        classes = numbered_classes(k, [1] * (k * r))
+        yield ChainedClique(graph_on(k * r, possible_edges(classes)), classes)
 
 
-def _refuted(k: int, r: int, fault: str) -> Finding:
-    reason = f"For k = {k} and r = {r}, {fault}."
-    found = Counterexample(reason, _instance(k, r).to_json(), {"k": k, "r": r})
-    return Finding("refuted", "The smallest instance that fails.", counterexample=found)
+def _failure(x: ChainedClique, fault: str) -> Counterexample:
+    reason = f"For k = {x.k} and r = {x.r}, {fault}."
+    return Counterexample(reason, x.to_json(), {"k": x.k, "r": x.r})
+
+
+def _check_least_width(x: ChainedClique) -> Verdict:
+    t = separation_number(chained_clique_to_inference(x).network).value
+    if t <= 2 * x.k:
+        return None
+    return _failure(x, f"t(G) = {t}: no topological ordering has width 2k = {2 * x.k}")
 
 
 @claim(
@@ -76,74 +86,19 @@ def _refuted(k: int, r: int, fault: str) -> Finding:
 )
 def width_printed(effort: Effort) -> Finding:
     most = effort.pick(2, 3, 4)
-    for k, r in _shapes(2, most):
-        t = separation_number(chained_clique_to_inference(_instance(k, r)).network).value
-        if t > 2 * k:
-            return _refuted(k, r, f"t(G) = {t}: no topological ordering has width 2k = {2 * k}")
-    return Finding("checked", f"k and r from 2 to {most}.")
+    scope = f"Every k and r from 2 to {most}, with one graph each."
+    return judge_cases(_complete_chains(range(2, most + 1)), _check_least_width, scope)
 
 
-class _Name(NamedTuple):
-    """A variable's name in parts. X_i_j has (i, j) for both of its ends."""
-
-    letter: str
-    first: tuple[int, ...]
-    last: tuple[int, ...]
-
-    @staticmethod
-    def of(name: Hashable) -> _Name:
-        letter, *digits = str(name).split("_")
-        numbers = tuple(map(int, digits))
-        return _Name(letter, numbers[:2], numbers[-2:])
-
-
-def _precedes(u: _Name, v: _Name) -> bool:
-    """The seven rules of the proof."""
-    match u.letter + v.letter:
-        case "XX":
-            return u.last < v.last
-        case "CC" | "DD":
-            return u.last < v.last or (u.last == v.last and u.first < v.first)
-        case "XC" | "XD":
-            return u.last <= v.last
-        case "CD":
-            return _precedes(u, v._replace(letter="C")) or (u.first, u.last) == (v.first, v.last)
-        case _:
-            return not _precedes(v, u)
-
-
-def _comparison(u: _Name, v: _Name) -> int:
-    return -1 if _precedes(u, v) else 1
-
-
-def printed_ordering(network: Network) -> list[str]:
-    """The variables, sorted by the rules of the proof."""
-    key = cmp_to_key(_comparison)
-    return sorted(network.names, key=lambda name: key(_Name.of(name)))
-
-
-def _ordering_faults(k: int, r: int) -> Iterator[str]:
-    network = chained_clique_to_inference(_instance(k, r)).network
-    ordering = printed_ordering(network)
-    parts = list(map(_Name.of, ordering))
-    if not all(_precedes(u, v) and not _precedes(v, u) for u, v in combinations(parts, 2)):
-        yield "the printed rules are not a linear order"
-    try:
-        lives = list(live_sets(network, ordering))
-    except InputError as error:
-        yield f"the printed ordering is {error}"
-        return
-    if (width := max(map(len, lives))) > 2 * k + 1:
-        yield f"the printed ordering has width {width}"
-    last_d: set[_Name] = set()
-    for name, own, live in zip(ordering, parts, lives, strict=True):
-        start, alive = (own.last[0] - 1, 1), set(map(_Name.of, live))
-        others = alive - {u for u in alive if u.letter == "X" and start <= u.last <= own.last}
-        omitted = {own._replace(letter="C")} if own.letter == "D" else set()
-        if others - last_d != omitted:
-            yield f"the live set at {name} is {', '.join(sorted(map(str, live)))}"
-        if own.letter == "D":
-            last_d = {own}
+def _check_ordering(x: ChainedClique) -> Verdict:
+    network = chained_clique_to_inference(x).network
+    for fault in ordering_faults(network, x.k):
+        return _failure(x, fault)
+    classes = numbered_classes(x.k, [2] * (x.k * x.r))
+    edgeless = ChainedClique(graph_on(2 * x.k * x.r, []), classes)
+    if chained_clique_to_inference(edgeless).network.parent_indices != network.parent_indices:
+        return _failure(x, "another graph gives a network with other arcs")
+    return None
 
 
 @claim(
@@ -155,17 +110,15 @@ def _ordering_faults(k: int, r: int) -> Iterator[str]:
     correction=Correction(
         "thm12.width.printed",
         "constant",
-        "The proof counts 2k variables X and the preceding D, and at a D variable leaves out its "
-        "parent C. The width is still bounded by a function of k alone, which is all that "
-        "Theorem 12 needs.",
+        "The printed live sets already allow 2k variables X and the preceding D, and at a D "
+        "variable they leave out its parent C. The width is still bounded by a function of k "
+        "alone, which is all that Theorem 12 needs.",
     ),
 )
 def width(effort: Effort) -> Finding:
     most = effort.pick(3, 6, 9)
-    for k, r in _shapes(1, most):
-        for fault in _ordering_faults(k, r):
-            return _refuted(k, r, fault)
-    return Finding("checked", f"k and r from 1 to {most}; the arcs depend on k and r alone.")
+    scope = f"Every k, r <= {most}, for a full and an edgeless graph, whose networks' arcs agree."
+    return judge_cases(_complete_chains(up_to(most)), _check_ordering, scope)
 
 
 @claim(
@@ -179,9 +132,4 @@ def width(effort: Effort) -> Finding:
     ),
 )
 def membership(effort: Effort) -> Finding:
-    sweeps: list[dict[str, Any]] = effort.pick(
-        [{"n": 1}, {"n": range(2, 5), "random": 15}],
-        [{"n": (1, 2, 4)}, {"n": (3, 5, 6), "random": 100}],
-        [{"n": range(1, 6)}, {"n": range(6, 10), "random": 200}],
-    )
-    return finding_of(*(audit_sweep(inference_to_chained_clique, effort, **own) for own in sweeps))
+    return judge_on_networks(inference_to_chained_clique, effort)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
 from verifier.claims.claim import Counterexample, Effort, Finding, claim
-from verifier.claims.machine_cases import judge_machine_sweep
+from verifier.claims.judging import Verdict, judge_cases
+from verifier.claims.machine_cases import judge_machine_sweeps
+from verifier.claims.sizes import bounds, up_to
+from verifier.model.machine import Machine
 from verifier.problems.machine_acceptance import TSTMMA
 from verifier.reductions.bounded_machine_to_inference import bounded_machine_to_inference
 from verifier.structure import ordering_width, separation_number
@@ -25,30 +29,33 @@ SOURCE = "Theorem 16"
     ),
 )
 def hardness(effort: Effort) -> Finding:
-    return judge_machine_sweep(
+    s, t, branching = effort.pick((2, 2, 1), (3, 4, 2), (4, 5, 3))
+    return judge_machine_sweeps(
         bounded_machine_to_inference.only("identity"),
         effort,
-        every=effort.pick(
-            {"s": range(1, 3), "t": 2, "branching": 1},
-            {"s": range(1, 4), "t": 3, "branching": 2},
-            {"s": range(1, 4), "t": 5, "branching": 3},
-        ),
+        every={"s": up_to(s), "t": range(t + 1), "branching": branching},
         beyond=effort.pick(
             {"s": 2, "t": 4}, {"s": range(2, 5), "t": 8}, {"s": range(2, 6), "t": 12}
         ),
-        count=effort.pick(10, 20, 100),
+        each=effort.pick(10, 20, 100),
     )
 
 
-def _size_fault(x: TSTMMA) -> str | None:
+def _check_size(x: TSTMMA) -> Verdict:
     network, s, t = bounded_machine_to_inference(x).network, x.s, x.t
+    idle = replace(x, machine=Machine("start", "accept", "_", ()))
     if len(network) != 2 * s * (t + 1):
-        return f"has {len(network)} variables"
-    if (by_rows := ordering_width(network, network.names)) > s + 1:
-        return f"has width {by_rows} when it is ordered row by row"
-    if s >= 2 and t >= 1 and (least := separation_number(network).value) != min(s + 1, 2 * t + 2):
-        return f"has t(G) = {least}"
-    return None
+        fault = f"has {len(network)} variables"
+    elif (by_rows := ordering_width(network, network.names)) > s + 1:
+        fault = f"has width {by_rows} when it is ordered row by row"
+    elif s > 1 and t > 0 and (least := separation_number(network).value) != min(s + 1, 2 * t + 2):
+        fault = f"has t(G) = {least}"
+    elif network.parent_indices != bounded_machine_to_inference(idle).network.parent_indices:
+        fault = "has other arcs than that of a machine without transitions"
+    else:
+        return None
+    reason = f"The tableau for s = {s} and t = {t} {fault}."
+    return Counterexample(reason, x.to_json(), {"s": s, "t": t})
 
 
 @claim(
@@ -60,15 +67,7 @@ def _size_fault(x: TSTMMA) -> str | None:
 )
 def size(effort: Effort) -> Finding:
     cells, steps = effort.pick((5, 3), (7, 6), (9, 8))
-    scope = (
-        f"Every s = 1 to {cells} and t = 0 to {steps}, each with one seeded machine; "
-        "the arcs depend on s and t alone."
-    )
+    s, t = up_to(cells), range(steps + 1)
+    scope = f"Every {bounds(s=s, t=t)}, with a seeded and an idle machine, whose arcs agree."
     rng = Random(0)
-    for s, t in product(range(1, cells + 1), range(steps + 1)):
-        x = TSTMMA.random(rng, s, t)
-        if fault := _size_fault(x):
-            reason = f"The tableau for s = {s} and t = {t} {fault}."
-            found = Counterexample(reason, x.to_json(), {"s": s, "t": t})
-            return Finding("refuted", scope, counterexample=found)
-    return Finding("checked", scope)
+    return judge_cases((TSTMMA.random(rng, *own) for own in product(s, t)), _check_size, scope)

@@ -2,44 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import lru_cache
-from random import Random
-from typing import Any
-
 from verifier.claims.claim import Effort, Finding, claim
-from verifier.claims.judging import audit_sweep, finding_of
-from verifier.families.bayesian import (
-    MOST_STATES,
-    Pattern,
-    numbered_question,
-    patterns,
-    question_count,
-    with_weights,
-)
-from verifier.model.network import Network
-from verifier.problems.inference import PositiveInference
+from verifier.claims.judging import Sweep, judge_sweeps
+from verifier.claims.network_cases import judge_on_networks
+from verifier.claims.sizes import bounds, on_graphs, up_to
 from verifier.reductions.clique_to_inference import clique_to_inference
 from verifier.reductions.inference_to_clique import inference_to_clique
-from verifier.sweeping.family import Family, Listing
-from verifier.sweeping.reduction import Reduction
-from verifier.sweeping.result import SweepResult
 
 SOURCE = "Theorem 6"
 
 
-def _up_to(largest: int) -> range:
-    return range(1, largest + 1)
-
-
-def _on_small_graphs(reduction: Reduction[Any, Any], effort: Effort) -> list[SweepResult]:
-    """Every labelled graph up to one size, and then one of each class up to another."""
-    labelled, largest = effort.pick((4, 4), (5, 7), (5, 8))
-    results = [audit_sweep(reduction, effort, n=_up_to(labelled), k=_up_to(4))]
-    if results[0] and largest > labelled:
-        larger = range(labelled + 1, largest + 1)
-        results.append(audit_sweep(reduction, effort, n=larger, k=_up_to(4), coverage="classes"))
-    return results
+def _small_graphs(effort: Effort) -> tuple[list[Sweep], str]:
+    labelled, largest, k = effort.pick((4, 5, 4), (5, 7, 4), (6, 8, 4))
+    sweeps, graphs = on_graphs(labelled, largest, k=up_to(k))
+    return sweeps, f"{graphs}, k <= {k}"
 
 
 @claim(
@@ -54,7 +30,8 @@ def _on_small_graphs(reduction: Reduction[Any, Any], effort: Effort) -> list[Swe
 )
 def hardness(effort: Effort) -> Finding:
     stated = clique_to_inference.only("forward", "backward", "parameter", "size", "tables")
-    return finding_of(*_on_small_graphs(stated, effort))
+    sweeps, graphs = _small_graphs(effort)
+    return judge_sweeps([stated], sweeps, effort, f"{graphs}.")
 
 
 @claim(
@@ -64,12 +41,11 @@ def hardness(effort: Effort) -> Finding:
     formulas=(r"\Pr(X_C) = \frac{k! \cdot \#\{k\text{-cliques of } G\}}{n^k}",),
 )
 def count(effort: Effort) -> Finding:
-    counting = clique_to_inference.only("identity")
-    results = _on_small_graphs(counting, effort)
-    if all(results):
-        n, k = effort.pick((5, 3), (10, 4), (14, 5))
-        results.append(audit_sweep(counting, effort, n=_up_to(n), k=_up_to(k), symbolic=True))
-    return finding_of(*results)
+    sweeps, graphs = _small_graphs(effort)
+    n, k = map(up_to, effort.pick((6, 3), (10, 4), (14, 5)))
+    scope = f"{graphs}; symbolically, every graph with {bounds(n=n, k=k)}."
+    sweeps.append({"n": n, "k": k, "symbolic": True})
+    return judge_sweeps([clique_to_inference.only("identity")], sweeps, effort, scope)
 
 
 @claim(
@@ -80,35 +56,4 @@ def count(effort: Effort) -> Finding:
     formulas=(r"\Pr(\mathbf{h}, \mathbf{e}) > 0 \iff G \text{ has an } n\text{-clique}",),
 )
 def membership(effort: Effort) -> Finding:
-    sizes: list[dict[str, Any]]
-    if effort.depth == "quick":
-        sizes = [{"n": 1}, {"n": range(2, 5), "random": 40}]
-    else:
-        sizes = [{"n": _up_to(effort.pick(1, 5, 6))}]
-    if effort.depth == "deep":
-        sizes.append({"n": MOST_STATES, "family": every_question})
-    return finding_of(*(audit_sweep(inference_to_clique, effort, **size) for size in sizes))
-
-
-def every_question(n: int) -> Family[PositiveInference]:
-    """Every h and e on different variables, for each DAG and zero pattern on n variables."""
-
-    def codes() -> Iterator[tuple[Pattern, int]]:
-        for pattern in patterns(n):
-            yield from ((pattern, number) for number in range(question_count(pattern[1])))
-
-    def build(code: tuple[Pattern, int], _: Random) -> PositiveInference:
-        pattern, number = code
-        network = _network_with(pattern)
-        return PositiveInference(network, *numbered_question(network, number))
-
-    scope = (
-        f"every h and disjoint e for every DAG and zero pattern with up to {MOST_STATES[n]} states"
-    )
-    return Family(Listing("classes", codes, build, scope=scope))
-
-
-@lru_cache(maxsize=1)
-def _network_with(pattern: Pattern) -> Network:
-    """All the questions about a pattern must meet the same network, or some would be missed."""
-    return with_weights(pattern, Random(repr(pattern)))
+    return judge_on_networks(inference_to_clique, effort)

@@ -14,15 +14,15 @@ from math import comb, factorial
 
 from verifier.model.errors import LimitExceeded
 from verifier.model.network import Network
-from verifier.model.row import Row, State
-from verifier.model.table import DefaultTable, ListedTable
+from verifier.model.row import State
+from verifier.model.table import ListedTable
 from verifier.model.variable import Variable
 from verifier.problems.clique import Clique
 from verifier.problems.inference import PositiveInference
+from verifier.reductions.logic import BOOLEAN, gate, uniform
 from verifier.sweeping.generic import indicator_row
 from verifier.sweeping.reduction import reduction
 
-BINARY = (False, True)
 LARGEST_K = 100
 MOST_VERTICES = 2_000
 
@@ -65,7 +65,7 @@ def clique_to_inference(x: Clique) -> PositiveInference:
     choices, pairs, conjunction = _parts_without_edges(vertices, x.k)
     rows = [indicator_row(has_edge(u, v)) for u in vertices for v in vertices]
     adjacency = ListedTable((x.n, x.n), rows)
-    edges = [Variable(name, BINARY, ends, adjacency) for name, ends in pairs]
+    edges = [Variable(name, BOOLEAN, ends, adjacency) for name, ends in pairs]
     return PositiveInference(Network([*choices, *edges, conjunction]), {"X_C": True})
 
 
@@ -74,9 +74,6 @@ def _parts_without_edges(
     vertices: tuple[Hashable, ...], k: int
 ) -> tuple[list[Variable], list[tuple[str, tuple[str, str]]], Variable]:
     """The X_i, the name and parents of each X_i_j, and X_C: the same for every graph of a size."""
-    uniform = ListedTable((), [Row.scaled([1] * len(vertices), len(vertices))])
-    choices = [Variable(f"X_{i}", vertices, table=uniform) for i in range(1, k + 1)]
+    choices = [uniform(f"X_{i}", vertices) for i in range(1, k + 1)]
     pairs = [(f"X_{i}_{j}", (f"X_{i}", f"X_{j}")) for i, j in combinations(range(1, k + 1), 2)]
-    all_true = {(1,) * len(pairs): indicator_row(True)}
-    gate = DefaultTable((2,) * len(pairs), all_true, default=indicator_row(False))
-    return choices, pairs, Variable("X_C", BINARY, [name for name, _ in pairs], gate)
+    return choices, pairs, gate("X_C", "and", [name for name, _ in pairs])

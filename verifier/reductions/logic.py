@@ -1,11 +1,11 @@
-"""Fair coins and logical gates as variables with the states (False, True)."""
+"""The parts that reductions build with: uniform choices, fair coins and logical gates."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from verifier.model.row import Row
+from verifier.model.row import Row, State
 from verifier.model.table import DefaultTable, ListedTable, Table
 from verifier.model.variable import Variable
 from verifier.sweeping.generic import indicator_row
@@ -14,6 +14,10 @@ BOOLEAN = (False, True)
 _FAIR = ListedTable((), [Row.scaled([1, 1], 2)])
 # Each gate has one exceptional row: the value of all its inputs there, and its output.
 _EXCEPTIONS = {"and": (True, True), "or": (False, False), "not": (False, True)}
+
+
+def uniform(name: str, states: Sequence[State]) -> Variable:
+    return Variable(name, states, table=Row.scaled([1] * len(states), len(states)))
 
 
 def coin(name: str) -> Variable:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verifier.problems.inference import Inference
 from verifier.problems.machine_acceptance import STMMA
-from verifier.reductions.tableau import printed_wiring, tableau
+from verifier.reductions.tableau import Wiring, corrected_wiring, printed_wiring, tableau
 from verifier.sweeping.reduction import reduction
 
 
@@ -21,15 +21,17 @@ def machine_to_inference(x: STMMA) -> Inference:
 
     The head reads only the first k cells in k steps, and accepts where it last read.
     """
-    return Inference(tableau(x.machine, x.word, x.k, x.k), {f"D_{x.k}": True}, x.threshold)
+    return _last_d(x, corrected_wiring)
 
 
-def _as_printed(x: STMMA) -> Inference:
-    network = tableau(x.machine, x.word, x.k, x.k, printed_wiring)
+def _last_d(x: STMMA, wiring: Wiring) -> Inference:
+    network = tableau(x.machine, x.word, x.k, x.k, wiring)
     return Inference(network, {f"D_{x.k}": True}, x.threshold)
 
 
 # With the misprinted index. It is here to be refuted.
 machine_to_inference_as_printed = replace(
-    machine_to_inference, function=_as_printed, name="machine-to-inference as printed"
+    machine_to_inference,
+    function=lambda x: _last_d(x, printed_wiring),
+    name="machine-to-inference as printed",
 )

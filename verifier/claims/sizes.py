@@ -1,0 +1,51 @@
+"""The sizes that several claims run through, and how a scope words them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import networkx as nx
+
+from verifier.claims.judging import Sweep
+from verifier.families.acyclic import Parents, dag_parents
+from verifier.families.undirected import graphs
+
+
+def up_to(largest: int) -> range:
+    return range(1, largest + 1)
+
+
+def small_dags(largest: int) -> Iterator[Parents]:
+    """One DAG of each isomorphism class, by vertices and then by arcs."""
+    return (parents for n in up_to(largest) for parents in dag_parents(n))
+
+
+def small_graphs(largest: int) -> Iterator[nx.Graph[int]]:
+    """One graph of each isomorphism class, by vertices and then by edges."""
+    return (graph for n in up_to(largest) for graph in graphs(n).listing("classes").instances())
+
+
+def bounds(**sizes: int | range) -> str:
+    """The sizes as a scope gives them.
+
+    >>> bounds(k=up_to(3), b=2, t=range(4, 7))
+    'k <= 3, b = 2, t = 4..6'
+    """
+    return ", ".join(f"{name} {_bound(values)}" for name, values in sizes.items())
+
+
+def _bound(values: int | range) -> str:
+    if isinstance(values, int):
+        return f"= {values}"
+    if len(values) == 1:
+        return f"= {values[0]}"
+    return f"<= {values[-1]}" if values[0] <= 1 else f"= {values[0]}..{values[-1]}"
+
+
+def on_graphs(labelled: int, largest: int, **sizes: range) -> tuple[list[Sweep], str]:
+    """Sweeps of every labelled graph up to one size and one of each class up to another."""
+    sweeps: list[Sweep] = [
+        {"n": up_to(labelled), "coverage": "labelled", **sizes},
+        {"n": range(labelled + 1, largest + 1), "coverage": "classes", **sizes},
+    ]
+    return sweeps, f"Every labelled graph up to {labelled} vertices and class up to {largest}"
