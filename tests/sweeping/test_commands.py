@@ -86,9 +86,9 @@ def test_the_symbolic_sweep_is_exhaustive(cli):
 
 
 def test_limits_leave_a_question_undecided(cli, write):
-    run = cli(
-        "sweep", "clique-to-inference", "n=5,24", "k=7", "--symbolic", "--timeout", 0.5, "--json"
-    )
+    symbolic = ("sweep", "clique-to-inference", "--symbolic", "--json")
+    assert "time limit" in cli(*symbolic, "n=24", "k=7", "--timeout", 0.1).json["error"]
+    run = cli(*symbolic, "n=5,101", "k=3")
     assert (run.exit, [size["size"]["n"] for size in run.json["sizes"]]) == (3, [5])
     assert cli("reduce", "clique-to-inference", write("g.clq", TRIANGLE), "k=1000000").exit == 3
 
@@ -187,3 +187,29 @@ def test_bad_input_is_one_message(cli, write, tmp_path, words, message):
     }
     run = cli(*(files.get(word, word) for word in words.split()))
     assert run.exit == 2 and message in run.err
+
+
+def test_reduce_takes_the_options_for_networks(cli, write):
+    text = (EXAMPLES / "rain.bif").read_text().replace("0.8", "0.79999", 1)
+    words = ("reduce", "inference-to-clique", write("rounded.bif", text), "--query", "rain=yes")
+    assert "rescaled" in cli(*words).err
+    assert cli(*words, "--strict").exit == 2
+    assert "this is BIF" in cli(*words, "--parent-order", "agrum").err
+    run = cli("reduce", "clique-to-inference", write("g.clq", TRIANGLE), "k=3", "--strict")
+    assert run.exit == 2 and "the file of a network" in run.err
+
+
+def test_rescaling_in_a_saved_instance_is_noted(cli, write):
+    coin = {"name": "c", "states": ["h", "t"], "table": ["0.5", "0.49999"]}
+    saved = {"problem": "PositiveInference", "network": {"variables": [coin]}, "query": {"c": "h"}}
+    run = cli("reduce", "inference-to-clique", write("saved.json", json.dumps(saved)))
+    assert run.exit == 0 and "rescaled" in run.err
+
+
+@pytest.mark.parametrize("hint", ["tuple", "list[int]", "frozenset[int]"])
+def test_a_setting_may_be_a_collection(cli, write, hint):
+    text = (EXAMPLES / "broken.py").read_text()
+    text = text.replace("k: int\n\n    default", f"k: int\n    kept: {hint}\n\n    default")
+    text = text.replace("(graph, x.k)", "(graph, sum(x.kept))")
+    run = cli("reduce", write("kept.py", text), write("g.clq", TRIANGLE), "k=2", "kept=1,3")
+    assert run.exit == 0 and "k = 4" in run.out

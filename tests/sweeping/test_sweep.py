@@ -203,7 +203,7 @@ def test_each_declaration_can_fail(declaration, check, size):
         ({"identity": lambda x, y: x.count() == y.count()}, "two sides as a pair"),
         ({"identity": lambda x, y: (x.count() / 2, y.count() / 2)}, "float"),
         ({"size": lambda x: True}, "the bound itself"),
-        ({"ensures": {"each": lambda x, y: (False for _ in x.graph)}}, "always true"),
+        ({"ensures": {"each": lambda x, y: (False for _ in x.graph)}}, "not a generator"),
     ],
 )
 def test_a_declaration_that_could_not_fail_is_refused(declaration, message):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from verifier.cli.arguments import InputPath, OutputPath, add_repeated, seconds
 from verifier.cli.drawing import add_draw
-from verifier.cli.network_options import add_digits
+from verifier.cli.network_options import add_digits, add_network_options
 from verifier.cli.outcome import Exit, Outcome
 from verifier.cli.question_options import conjunction, read_states
 from verifier.cli.settings import settings_in
@@ -48,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="write the target (.json), its network (.bif, .xml, .uai) or its graph (.clq)",
     )
     add_digits(parser)
+    add_network_options(parser)
     add_draw(parser, "the source beside the target")
 
 
@@ -61,7 +62,8 @@ def run(args: argparse.Namespace) -> Outcome:
     for name in ("query", "given"):
         if texts := getattr(args, name):
             settings[name] = partial(_observed, texts)
-    instance, notes = read_instance(reduction.source, args.file, settings)
+    options = {name: own for name in ("strict", "parent_order") if (own := getattr(args, name))}
+    instance, notes = read_instance(reduction.source, args.file, settings, **options)
     found = run_once(reduction.only() if args.answers_only else reduction, instance, args.timeout)
     if args.out and found.target is not None:
         notes = [*notes, *_write(found.target, args.out, args.digits)]

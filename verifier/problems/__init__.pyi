@@ -7,7 +7,7 @@ from .inference import PositiveInference as PositiveInference
 from .machine_acceptance import STMMA as STMMA
 from .machine_acceptance import TSTMMA as TSTMMA
 from .machine_acceptance import TailAcceptance as TailAcceptance
-from .satisfiability import EMajSat as EMajSat
-from .satisfiability import MajorityMonotone2Sat as MajorityMonotone2Sat
 from .narrow_inference import NarrowInference as NarrowInference
 from .narrow_inference import NarrowPositiveInference as NarrowPositiveInference
+from .satisfiability import EMajSat as EMajSat
+from .satisfiability import MajorityMonotone2Sat as MajorityMonotone2Sat

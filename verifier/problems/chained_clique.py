@@ -40,7 +40,7 @@ class ChainedClique(Problem):
     2
     """
 
-    graph: nx.Graph
+    graph: nx.Graph  # type: ignore[type-arg]
     classes: Sequence[Sequence[Sequence[Hashable]]]
 
     default_sizes: ClassVar[Sizes] = {"k": range(1, 3), "r": range(1, 4), "m": 1}
@@ -186,7 +186,7 @@ class ChainedClique(Problem):
         return replace(self, graph=graph_on(len(number), edges), classes=classes)
 
     @classmethod
-    def read(cls, path: str, settings: Mapping[str, Any]) -> tuple[Self, Sequence[str]]:
+    def read(cls, path: str, settings: Mapping[str, Any], **_: Any) -> tuple[Self, Sequence[str]]:
         """A graph file, with `k` and `r`: its vertices in order fill classes of equal size."""
         if set(settings) != {"k", "r"}:
             raise InputError("a graph file takes k=COLOURS and r=LAYERS, and no other setting")

@@ -53,6 +53,10 @@ class _Question(ThresholdProblem):
                 raise InputError(f'{name} is a mapping such as {{"X": "yes"}}, not {assignment!r}')
             object.__setattr__(self, name, dict(assignment or {}))
 
+    @property
+    def n(self) -> int:
+        return len(self.network)
+
     @cached_property
     def event(self) -> Event:
         """The states that h and e together allow."""
@@ -60,13 +64,10 @@ class _Question(ThresholdProblem):
 
     def value(self) -> Fraction:
         """Pr(h, e) / Pr(e), and 0 if Pr(e) is."""
-        # Not a cached_property, whose lock in Python 3.11 would make threads wait for each other.
-        value: Fraction | None = vars(self).get("_value")
-        if value is None:
-            value = vars(self)["_value"] = self._solve()
-        return value
+        return self._value
 
-    def _solve(self) -> Fraction:
+    @cached_property
+    def _value(self) -> Fraction:
         if circuit := as_circuit(self.network):
             given = event_of(self.network, self.given)
             within = circuit.throws_in(both(event_of(self.network, self.query), given))

@@ -59,7 +59,7 @@ class _MajorityAcceptance(ThresholdProblem):
             yield replace(self, machine=Machine(m.start, m.accept, m.blank, kept))
 
     @classmethod
-    def read(cls, path: str, settings: Mapping[str, Any]) -> tuple[Self, Sequence[str]]:
+    def read(cls, path: str, settings: Mapping[str, Any], **_: Any) -> tuple[Self, Sequence[str]]:
         instance, notes = super().read(path, settings)
         return instance, [*notes, *instance.machine.oddities(instance.question()[0])]
 

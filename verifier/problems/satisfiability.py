@@ -114,7 +114,7 @@ class EMajSat(ThresholdProblem):
             raise InputError(f"k is {self.k}; it must be from 0 to n = {self.formula.variables}")
 
     @classmethod
-    def read(cls, path: str, settings: Mapping[str, Any]) -> tuple[Self, Sequence[str]]:
+    def read(cls, path: str, settings: Mapping[str, Any], **_: Any) -> tuple[Self, Sequence[str]]:
         """A DIMACS file has clauses, which become a circuit."""
         in_clauses = make_dataclass(cls.__name__, [("formula", CNF), ("k", int)])
         fields, notes = read_fields(in_clauses, path, settings)

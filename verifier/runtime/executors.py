@@ -79,7 +79,8 @@ def run_chunks(
         raise InputError(f"the number of jobs is a whole number from 1 up, not {jobs}")
     count = jobs or default_jobs()
     if count == 1 or multiprocessing.current_process().daemon:
-        yield from map(function, remaining)
+        # Not `map`, which would take a StopIteration from the function for the end of the work.
+        yield from (function(chunk) for chunk in remaining)
         return
     alone_until = time.monotonic() + (0 if jobs else _SECONDS_ALONE)
     for chunk in remaining:

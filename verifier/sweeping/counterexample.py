@@ -25,7 +25,8 @@ class Counterexample:
     """`instance` is JSON data that `reduce` replays. `check` names what failed, and `link` where.
 
     `source` and `target` hold each side's answer and witness, and `details` says it all for people.
-    One that was shrunk has the size at which it was first found in `found_at`.
+    One that was shrunk has the size at which it was first found in `found_at`, and in `size` only
+    those sizes that the instance has as attributes.
     """
 
     size: Mapping[str, int]
@@ -43,26 +44,25 @@ class Counterexample:
         return {name: value for name, value in vars(self).items() if name != "details"}
 
     def lines(self) -> list[str]:
-        place = f"at {size_words(self.size)}" if self.size else "among the instances"
+        place = f" at {size_words(self.size)}" if self.size else ""
         if self.found_at is not None:
             place += f" (shrunk from a random one at {size_words(self.found_at)})"
         kind = "Undecided" if self.check == LIMIT else "Counterexample"
-        return [f"{kind} {place}: {self.reason}", *self.details]
+        return [f"{kind}{place}: {self.reason}", *self.details]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
 
 def counterexample_of(
-    trial: Trial, failure: Failure, pristine: Problem, size: Mapping[str, int], watchdog: Watchdog
+    trial: Trial, failure: Failure, size: Mapping[str, int], watchdog: Watchdog
 ) -> Counterexample:
-    """`pristine` is the source as it was before any of the user's code saw it."""
     if not failure.undecided:
         _attempt(watchdog, trial.sides[0].solve)
     data, details = report_sides(trial, watchdog, witnesses=not failure.undecided)
     # Not under the time limit: without its form, the instance could not be replayed.
     try:
-        saved = pristine.to_json()
+        saved = trial.instance.to_json()
     except Exception as error:
         saved = {"unsaved": error_text(error)}
         details.append(f"  the instance has no JSON form: {saved['unsaved']}")
@@ -126,7 +126,7 @@ def shrunk(
         if (candidate := next(candidates, None)) is None:
             break
         try:
-            trial = Trial(reduction, snapshot(candidate), watchdog)
+            trial = Trial(reduction, candidate, watchdog)
         except InputError:  # smaller() need not keep an instance valid
             continue
         if trial.failure and trial.failure.check == found.check:
@@ -135,8 +135,8 @@ def shrunk(
     if smallest is None:
         return found
     own = {name: getattr(instance, name, None) for name in found.size}
-    size = {name: n if isinstance(n, int) else found.size[name] for name, n in own.items()}
-    return replace(counterexample_of(*smallest, instance, size, watchdog), found_at=found.size)
+    size = {name: n for name, n in own.items() if isinstance(n, int)}
+    return replace(counterexample_of(*smallest, size, watchdog), found_at=found.size)
 
 
 def _smaller(instance: Problem) -> Iterator[Problem]:

@@ -29,7 +29,7 @@ from verifier.sweeping.reading import (
     saved_instance,
 )
 from verifier.sweeping.sizes import Size, in_order, size_ranges
-from verifier.sweeping.supply import Builder, Chunk, Part, Supply, batches, copying
+from verifier.sweeping.supply import Builder, Chunk, Part, Supply, as_they_are, batches
 
 _NOT_INSTANCES = (".md", ".rst", ".tsv", ".py")
 _SNIFFED_BYTES = 2**16
@@ -73,7 +73,10 @@ class Files(Supply):
                 note for note in (f"{path}: {n}" for n in notes) if note not in self.notes
             ]
             yield Chunk(
-                Part(settings, "custom", "the given files"), 0, [instance], copying(self.problem)
+                Part(settings, "custom", "the given files"),
+                0,
+                [instance],
+                as_they_are(self.problem),
             )
 
     def _graphs(self, path: str) -> Iterator[Chunk]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 from verifier.model.errors import InputError
 from verifier.model.rational import rational
 from verifier.sweeping.encoding import fields_from_json, fields_to_json
+from verifier.sweeping.guards import listed
 from verifier.sweeping.readable import readable_fields
 from verifier.sweeping.reading import read_fields
 
@@ -30,7 +31,7 @@ class Problem:
         raise InputError(f"{type(self).__name__} defines no solutions()")
 
     def answer(self) -> bool:
-        return any(True for _ in self.solutions())
+        return any(True for _ in listed(self.solutions(), "solutions()"))
 
     def count(self) -> int:
         return sum(1 for _ in self.solutions())
@@ -60,9 +61,14 @@ class Problem:
         return cls(**fields_from_json(cls, {k: v for k, v in data.items() if k != "problem"}))
 
     @classmethod
-    def read(cls, path: str, settings: Mapping[str, Any]) -> tuple[Self, Sequence[str]]:
-        """An instance and notes, from a graph, network, formula or machine file and settings."""
-        fields, notes = read_fields(cls, path, settings)
+    def read(
+        cls, path: str, settings: Mapping[str, Any], **options: Any
+    ) -> tuple[Self, Sequence[str]]:
+        """An instance and notes, from a graph, network, formula or machine file and settings.
+
+        The options are those of `verifier.load`, for a network.
+        """
+        fields, notes = read_fields(cls, path, settings, **options)
         return cls(**fields), notes
 
     def describe(self) -> list[str]:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from types import UnionType
-from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, TypeVar, Union, get_args, get_origin
 
 import networkx as nx
 
@@ -28,14 +28,15 @@ if TYPE_CHECKING:
 P = TypeVar("P", bound="Problem")
 
 STANDARD_INPUT = "-"
+_CONTAINERS: dict[Any, type] = {Sequence: tuple} | {k: k for k in (tuple, list, set, frozenset)}
 
 
-def _load_network(path: str) -> tuple[Network, Sequence[str]]:
-    network = load(path)
+def _load_network(path: str, **options: Any) -> tuple[Network, Sequence[str]]:
+    network = load(path, **options)
     return network, network.notes
 
 
-_LOADERS: dict[type, Callable[[str], tuple[Any, Sequence[str]]]] = {
+_LOADERS: dict[type, Callable[..., tuple[Any, Sequence[str]]]] = {
     nx.Graph: load_graph,
     Network: _load_network,
     CNF: load_cnf,
@@ -44,20 +45,25 @@ _LOADERS: dict[type, Callable[[str], tuple[Any, Sequence[str]]]] = {
 
 
 def read_instance(
-    problem: type[P], path: str, settings: Mapping[str, Any]
+    problem: type[P], path: str, settings: Mapping[str, Any], **options: Any
 ) -> tuple[P, Sequence[str]]:
     """A valid instance, and notes on whatever was adjusted in the file.
 
-    A setting gives a field: as text, as a value, or as a function of the other fields.
+    A setting gives a field: as text, as a value, or as a function of the other fields. The
+    options are those of `verifier.load`, for a network's file.
     """
     if is_pipe(path):
         raise InputError("this is not an ordinary file; save its content to one", file=path)
     saved = saved_instance(path)
     with located(file=path), running_user_code():
+        if options and (saved is not None or Network not in _kinds_of_fields(problem).values()):
+            raise InputError("--strict and --parent-order go with the file of a network")
         if saved is None:
-            instance, notes = problem.read(path, settings)
+            instance, notes = problem.read(path, settings, **options)
         else:
-            instance, notes = _from_saved(problem, saved, settings), ()
+            instance = _from_saved(problem, saved, settings)
+            networks = (v for v in fields_of(instance).values() if isinstance(v, Network))
+            notes = [note for network in networks for note in network.notes]
         instance.validate()
     return instance, notes
 
@@ -81,12 +87,24 @@ def _from_saved(problem: type[P], saved: dict[str, Any], settings: Mapping[str, 
     return problem(**_settled(problem, fields_of(instance), settings)) if settings else instance
 
 
+def _kinds_of_fields(problem: type) -> dict[str, type]:
+    """The fields that an ordinary file can fill, with the type of each."""
+    return {
+        name: kind
+        for name, hint in field_types(problem).items()
+        for option in _options(hint)
+        if (kind := get_origin(option) or option) in _LOADERS
+    }
+
+
+def _options(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
 def file_field(problem: type) -> tuple[str, type]:
-    """The name and the type of the field that an ordinary file can fill."""
-    for name, hint in field_types(problem).items():
-        for option in get_args(hint) if isinstance(hint, UnionType) else (hint,):
-            if (kind := get_origin(option) or option) in _LOADERS:
-                return name, kind
+    """The name and the type of the first field that an ordinary file can fill."""
+    for first in _kinds_of_fields(problem).items():
+        return first
     raise InputError(
         f"{problem.__name__} has no field annotated nx.Graph, Network, CNF or Machine, so it is "
         f'read only from JSON such as {{"problem": "{problem.__name__}", ...}}'
@@ -94,12 +112,12 @@ def file_field(problem: type) -> tuple[str, type]:
 
 
 def read_fields(
-    problem: type, path: str, settings: Mapping[str, Any]
+    problem: type, path: str, settings: Mapping[str, Any], **options: Any
 ) -> tuple[dict[str, Any], Sequence[str]]:
     name, kind = file_field(problem)
     if name in settings:
         raise InputError(f"{name} comes from the file, and cannot be set")
-    content, notes = _LOADERS[kind](path)
+    content, notes = _LOADERS[kind](path, **options)
     fields = _settled(problem, {name: content}, settings)
     for missing in (needed for needed in required_fields(problem) if needed not in fields):
         how = "--query VARIABLE=STATE" if missing == "query" else f"{missing}=..."
@@ -128,12 +146,12 @@ def _settled(problem: type, fields: dict[str, Any], settings: Mapping[str, Any])
 
 
 def _from_text(name: str, text: str, hint: Any) -> Any:
-    kinds = get_args(hint) if isinstance(hint, UnionType) else (hint,)
+    kinds = _options(hint)
     if str in kinds:
         return text
-    if get_origin(hint) in (tuple, Sequence):
-        items = text.split(",") if text else []
-        return tuple(_from_text(name, item.strip(), get_args(hint)[0]) for item in items)
+    if (container := get_origin(hint) or hint) in _CONTAINERS:
+        items, item_hint = text.split(",") if text else [], (*get_args(hint), Any)[0]
+        return _CONTAINERS[container](_from_text(name, item.strip(), item_hint) for item in items)
     if bool in kinds and text.lower() in ("true", "false"):
         return text.lower() == "true"
     if Fraction in kinds:

@@ -9,13 +9,21 @@ from fractions import Fraction
 from typing import Any, Generic, TypeVar, overload
 
 from verifier.model.errors import InputError, nearest
-from verifier.sweeping.problem import Problem, Sizes
+from verifier.sweeping.problem import Problem, Sizes, ThresholdProblem
 
 X = TypeVar("X", bound=Problem)
 Y = TypeVar("Y", bound=Problem)
 Z = TypeVar("Z", bound=Problem)
 
 DECLARATIONS = ("identity", "forward", "backward", "parameter", "size")
+_ARGUMENTS = {
+    "identity": ("x", "y"),
+    "forward": ("x", "y", "w"),
+    "backward": ("x", "y", "w"),
+    "parameter": ("k",),
+    "size": ("x",),
+    "symbolic": ("x",),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +118,13 @@ def reduction(function: Callable[[X], Y] | None = None, /, **declarations: Any) 
     _check_declarations(declarations)
     declarations.setdefault("name", getattr(function, "__name__", "reduction"))
     source, target = _annotated_problems(function, declarations["name"])
+    _check_arguments(declarations["name"], function, ("x",))
+    for role, sizes in (
+        ("default_sizes", source.default_sizes),
+        ("sizes=", declarations.get("sizes", {})),
+    ):
+        if not isinstance(sizes, Mapping):
+            raise InputError(f'{role} names a range for each size, as in {{"n": range(1, 6)}}')
     made = Reduction(function, source, target, **declarations)
     if made.forward or made.backward:
         _check_witnesses(made)
@@ -117,15 +132,29 @@ def reduction(function: Callable[[X], Y] | None = None, /, **declarations: Any) 
 
 
 def _check_declarations(declarations: Mapping[str, Any]) -> None:
-    known = (*DECLARATIONS, "ensures", "symbolic", "sizes", "name")
+    known = (*_ARGUMENTS, "ensures", "sizes", "name")
     for name, value in declarations.items():
         if name not in known:
             raise InputError(f"a reduction cannot declare {name!r}; {nearest(name, known)}")
-        if name in (*DECLARATIONS, "symbolic") and not (value is None or callable(value)):
-            raise InputError(f"{name}= takes a function, not {value!r}")
+        if name in _ARGUMENTS and value is not None:
+            _check_arguments(f"{name}=", value, _ARGUMENTS[name])
     ensures = declarations.get("ensures", {})
     if not isinstance(ensures, Mapping) or not all(map(callable, ensures.values())):
         raise InputError('ensures= takes named functions, as in {"polytree": lambda x, y: ...}')
+    for name, condition in ensures.items():
+        if not isinstance(name, str) or name in ("answer", *DECLARATIONS):
+            raise InputError(f"a condition in ensures= needs a name of its own, not {name!r}")
+        _check_arguments(f"the condition {name!r}", condition, ("x", "y"))
+
+
+def _check_arguments(role: str, function: Any, arguments: tuple[str, ...]) -> None:
+    """Otherwise a slip in the signature would refute the reduction on its first instance."""
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        raise InputError(f"{role} must be a function of ({', '.join(arguments)})") from None
+    except ValueError:  # some built-in functions have no signature
+        pass
 
 
 def _annotated_problems(function: Callable[[X], Y], name: str) -> tuple[type[X], type[Y]]:
@@ -139,8 +168,9 @@ def _annotated_problems(function: Callable[[X], Y], name: str) -> tuple[type[X],
     if not first or not all(isinstance(p, type) and issubclass(p, Problem) for p in problems):
         raise InputError(f"annotate {name} with two subclasses of Problem, as in `{example}`")
     for problem in problems:
-        if not any(map(problem.defines, ("solutions", "answer", "value"))):
-            raise InputError(f"{problem.__name__} must define solutions(), answer() or value()")
+        needed = "value" if issubclass(problem, ThresholdProblem) else "solutions"
+        if not (problem.defines(needed) or problem.defines("answer")):
+            raise InputError(f"{problem.__name__} must define {needed}() or answer()")
     return problems[0], problems[1]
 
 

@@ -10,6 +10,8 @@ from typing import Any
 
 from verifier.model.errors import InputError
 from verifier.model.rational import describe, fraction_text, rational
+from verifier.sweeping.encoding import fields_of
+from verifier.sweeping.guards import Misdeclared, listed, refuse_iterator, shown, truth
 from verifier.sweeping.problem import Problem, ThresholdProblem
 from verifier.sweeping.readable import readable
 from verifier.sweeping.snapshot import snapshot
@@ -25,22 +27,29 @@ class Side:
     def __init__(self, instance: Problem) -> None:
         self.instance = instance
 
+    def validate(self) -> None:
+        """Raise an error unless the instance is legal. A `validate()` may raise or return False."""
+        for field in fields_of(self.instance).values():
+            refuse_iterator(field)
+        validate: Callable[[], object] = self.instance.validate
+        if (valid := validate()) is not None and not truth(valid, "validate(), if anything,"):
+            raise InputError("validate() returned False")
+
     def solve(self) -> None:
         instance = self.instance
         if self.answer is not None:
             return
         if type(instance).answer is ThresholdProblem.answer:
             question: Any = instance
-            self.value, self.threshold = _exact(question.value()), _exact(question.threshold)
+            if isinstance(value := question.value(), float) or value is None:
+                raise Misdeclared(f"value() must give an integer or a Fraction, not {shown(value)}")
+            self.value, self.threshold = _exact(value), _exact(question.threshold)
             self.answer = self.value > self.threshold
-            return
-        answer = instance.answer()
-        if answer not in (False, True):
-            raise InputError(f"answer() must give True or False, not {readable(answer)}")
-        self.answer = bool(answer)
+        else:
+            self.answer = truth(instance.answer(), "answer()")
 
     def solutions(self) -> Iterator[Any]:
-        return iter(self.instance.solutions())
+        return listed(self.instance.solutions(), "solutions()")
 
     def membership(self) -> Callable[[Any], bool]:
         """`is_solution`, for many candidates. The default one would search afresh for each."""

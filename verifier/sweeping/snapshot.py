@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import deepcopy
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 import networkx as nx
@@ -12,6 +13,7 @@ import networkx as nx
 from verifier.model.formula import CNF, Circuit
 from verifier.model.machine import Machine
 from verifier.model.network import Network
+from verifier.sweeping.guards import refuse_iterator
 
 T = TypeVar("T")
 
@@ -20,7 +22,10 @@ _IMMUTABLE |= {Network, Machine, CNF, Circuit}
 
 
 def snapshot(value: T) -> T:
-    """What `copy.deepcopy` gives, except that parts which were one object may become two."""
+    """What `copy.deepcopy` gives, without cached properties, which a change would make stale.
+
+    Parts which were one object may become two.
+    """
     kind: Any = type(value)
     original: Any = value
     if kind in _IMMUTABLE:
@@ -36,10 +41,26 @@ def snapshot(value: T) -> T:
         copy = kind(zip(map(snapshot, original), map(snapshot, original.values()), strict=True))
     elif hasattr(kind, "__dataclass_fields__") and not hasattr(kind, "__slots__"):
         copy = object.__new__(kind)
-        vars(copy).update({name: snapshot(field) for name, field in vars(value).items()})
+        cached = _cached_names(kind)
+        vars(copy).update(
+            {k: snapshot(field) for k, field in vars(value).items() if k not in cached}
+        )
     else:
-        copy = deepcopy(value)
+        refuse_iterator(value)
+        forget_cached(copy := deepcopy(value))
     return copy  # type: ignore[no-any-return]
+
+
+def forget_cached(value: object) -> None:
+    kind: type = type(value)
+    for name in _cached_names(kind):
+        vars(value).pop(name, None)
+
+
+@lru_cache(maxsize=256)
+def _cached_names(kind: type) -> frozenset[str]:
+    members = {name: own for base in reversed(kind.__mro__) for name, own in vars(base).items()}
+    return frozenset(name for name, own in members.items() if isinstance(own, cached_property))
 
 
 def _all_immutable(values: Iterable[object]) -> bool:

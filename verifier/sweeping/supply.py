@@ -17,6 +17,7 @@ from verifier.formats.text import counted
 from verifier.model.errors import InputError
 from verifier.runtime.user_code import running_user_code
 from verifier.sweeping.family import Coverage, Family, Listing, preferring
+from verifier.sweeping.guards import listed
 from verifier.sweeping.problem import Problem
 from verifier.sweeping.readable import size_words
 from verifier.sweeping.sizes import Size
@@ -72,14 +73,14 @@ def batches(items: Iterator[Any]) -> Iterator[list[Any]]:
         length = min(2 * length, LONGEST_CHUNK)
 
 
-def copying(problem: type[Problem]) -> Callable[[], Builder]:
+def as_they_are(problem: type[Problem]) -> Callable[[], Builder]:
     """The builder for codes that are instances themselves."""
-    return lambda: lambda _, instance: _checked(problem, snapshot(instance))
+    return lambda: lambda _, instance: _checked(problem, instance)
 
 
-def captured(instances: Iterable[Any]) -> Iterator[Any]:
+def captured(instances: Iterable[Any], giver: str) -> Iterator[Any]:
     """Each instance as it is now: a generator may go on to change what it has yielded."""
-    yield from map(snapshot, instances)
+    yield from map(snapshot, listed(instances, giver))
 
 
 def _checked(problem: type[Problem], instance: Any) -> Problem:
@@ -144,7 +145,9 @@ class Families(Supply):
                 yield from self._cut(part, _all_codes(listing, size), builder)
             else:
                 part = Part(size, "custom", "the problem's own family")
-                yield from self._cut(part, captured(listing), copying(self.recipe.problem))
+                yield from self._cut(
+                    part, captured(listing, "family()"), as_they_are(self.recipe.problem)
+                )
 
     def _cut(
         self, part: Part, codes: Iterator[Any], builder: Callable[[], Builder]
@@ -152,7 +155,7 @@ class Families(Supply):
         start, remaining = 0, batches(codes)
         while True:
             with preferring(self.recipe.coverage, self.recipe.seed_of(part.size)):
-                batch = next_from_user(remaining)
+                batch = _next_from_user(remaining)
             if batch or not start:  # an empty size is reported too
                 yield Chunk(part, start, batch, builder)
             if not batch:
@@ -172,7 +175,7 @@ def _all_codes(listing: Listing[Any], size: Size) -> Iterator[Any]:
         )
 
 
-def next_from_user(remaining: Iterator[list[Any]]) -> list[Any]:
+def _next_from_user(remaining: Iterator[list[Any]]) -> list[Any]:
     with running_user_code():
         return next(remaining, [])
 
@@ -190,7 +193,7 @@ class Given(Supply):
 
     def chunks(self) -> Iterator[Chunk]:
         part, start = Part({}, "custom", "the given instances"), 0
-        remaining = batches(captured(self.instances))
-        while batch := next_from_user(remaining):
-            yield Chunk(part, start, batch, copying(self.problem))
+        remaining = batches(captured(self.instances, "instances="))
+        while batch := _next_from_user(remaining):
+            yield Chunk(part, start, batch, as_they_are(self.problem))
             start += len(batch)

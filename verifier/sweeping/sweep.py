@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -105,11 +106,12 @@ def ranges_of(
 
 
 def _generator(source: type[Problem], random: bool) -> Callable[..., Any]:
-    found: Callable[..., Any] | None = getattr(source, "random" if random else "family", None)
-    if found is None:
-        method = "random(cls, rng, n, ...)" if random else "family(cls, n, ...)"
+    name, arguments = ("random", "cls, rng") if random else ("family", "cls")
+    found: Callable[..., Any] | None = getattr(source, name, None)
+    if found is None or {"cls", "self"} & set(inspect.signature(found).parameters):
         raise InputError(
-            f"as the source of this sweep, {source.__name__} needs the class method {method}"
+            f"as the source of this sweep, {source.__name__} needs the class method "
+            f"{name}({arguments}, n, ...), with @classmethod above it"
         )
     return found
 

@@ -14,7 +14,6 @@ from verifier.sweeping.problem import Problem
 from verifier.sweeping.reduction import Reduction
 from verifier.sweeping.result import SizeResult, SweepResult
 from verifier.sweeping.sizes import Size
-from verifier.sweeping.snapshot import snapshot
 from verifier.sweeping.symbolic import check_symbolically
 from verifier.sweeping.trial import LIMIT, Failure, Trial
 
@@ -51,6 +50,6 @@ def _explained(
     reduction: Reduction[Any, Any], instance: Problem, size: Size, reason: str
 ) -> Counterexample:
     with Watchdog(None) as watchdog:
-        trial = Trial(reduction.only(), snapshot(instance), watchdog)
+        trial = Trial(reduction.only(), instance, watchdog)
         failure = trial.failure or Failure("identity", reason)
-        return counterexample_of(trial, failure, instance, size, watchdog)
+        return counterexample_of(trial, failure, size, watchdog)

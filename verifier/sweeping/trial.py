@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.runtime.user_code import as_input_error, error_text, user_traceback
 from verifier.runtime.watchdog import Watchdog
+from verifier.sweeping.declarations import CheckFailed, declared_checks
+from verifier.sweeping.guards import Misdeclared
 from verifier.sweeping.problem import Problem
-from verifier.sweeping.readable import readable
 from verifier.sweeping.reduction import Reduction
 from verifier.sweeping.side import Side
-from verifier.sweeping.snapshot import snapshot
+from verifier.sweeping.snapshot import forget_cached, snapshot
 
 LIMIT = "limit reached"
 # The steps that run only the source's own code. An error there says nothing about the reduction.
@@ -37,25 +37,18 @@ class Failure:
         return self.check == LIMIT
 
 
-class _CheckFailed(Exception):
-    """Its arguments are the name of the check and the reason."""
-
-
-class _Misdeclared(InputError):
-    """A declaration cannot be checked as it is written."""
-
-
 class Trial:
     """`sides` are the source and each target reached; `failure` is None if every check passed.
 
-    `target` is the last of them, once it is built and valid. The reduction is given a copy of its
-    input, so changing it cannot change what is compared.
+    `target` is the last of them, once it is built and valid. The solvers and the reduction
+    each get their own copy of `instance`, so none can change what is compared or reported.
     """
 
     def __init__(
         self, reduction: Reduction[Any, Any], instance: Problem, watchdog: Watchdog
     ) -> None:
         self.reduction = reduction
+        self.instance = instance
         self.sides = [Side(instance)]
         self.target: Problem | None = None
         self.failure: Failure | None = None
@@ -80,15 +73,13 @@ class Trial:
     def _attempt(self, task: Callable[[], None], watchdog: Watchdog) -> None:
         try:
             watchdog.run(task)
-        except _CheckFailed as failed:
+        except CheckFailed as failed:
             self._fail(*failed.args)
         except (LimitExceeded, MemoryError) as error:
             self._fail(LIMIT, f"{self._step}: {str(error) or 'out of memory'}", error)
         except (Exception, SystemExit) as error:
-            if isinstance(error, _Misdeclared | ImportError) or self._step in (
-                _VALIDATING_SOURCE,
-                _SOLVING_SOURCE,
-            ):
+            in_source = self._step in (_VALIDATING_SOURCE, _SOLVING_SOURCE)
+            if in_source or isinstance(error, Misdeclared | ImportError):
                 raise self._bad_input(error) from error
             self._fail("exception", f"{self._step} raised {error_text(error)}", error)
 
@@ -100,16 +91,20 @@ class Trial:
 
     def _bad_input(self, error: BaseException) -> InputError:
         placed = as_input_error(error)
-        shown = "; ".join(map(str.strip, Problem.describe(self.sides[0].instance)))
+        shown = "; ".join(map(str.strip, Problem.describe(self.instance)))
         own_lines = user_traceback(error).splitlines()[:-1]
         message = "\n  ".join([f"{self._step}: {placed.message}", f"instance: {shown}", *own_lines])
         return InputError(message, file=placed.file, line=placed.line)
 
     def _run(self) -> None:
-        self.sides[0].instance.validate()
+        self.sides[0] = Side(snapshot(self.instance))
+        self.sides[0].validate()
+        given = snapshot(self.instance)
         for link in self.reduction.links:
             self._link, source = link, self.sides[-1]
-            target = self._reduce(source)
+            target = self._reduce(given)
+            if self.target is None:  # the next link's input, before a solver can change it
+                given = snapshot(target.instance)
             self._step = "solving the target"
             target.solve()
             self._step = _SOLVING_SOURCE
@@ -117,85 +112,24 @@ class Trial:
             if source.answer != target.answer:
                 answers = ("Yes", "No") if source.answer else ("No", "Yes")
                 reason = "the source is a {}, but the target is a {}".format(*answers)
-                raise _CheckFailed("answer", reason)
+                raise CheckFailed("answer", reason)
             self._check_declarations(source, target)
 
-    def _reduce(self, source: Side) -> Side:
-        given = snapshot(source.instance)
+    def _reduce(self, given: Problem) -> Side:
         self._step = "the reduction"
         made = self._link.function(given)
         if not isinstance(made, self._link.target):
             wanted = self._link.target.__name__
-            raise _CheckFailed("target", f"it returns {type(made).__name__}, not {wanted}")
+            raise CheckFailed("target", f"it returns {type(made).__name__}, not {wanted}")
         self._step = "validating the target"
+        forget_cached(made)  # the reduction may have changed it since
         self.sides.append(Side(made))
-        made.validate()
+        self.sides[-1].validate()
         if len(self.sides) > len(self.reduction.links):
             self.target = made
         return self.sides[-1]
 
     def _check_declarations(self, source: Side, target: Side) -> None:
-        link, x, y = self._link, source.instance, target.instance
-        if link.identity:
-            self._step = "the identity"
-            _check_identity(link.identity(x, y))
-        if link.parameter:
-            self._step = "the parameter bound"
-            own, reached = _parameter(x), _parameter(y)
-            _check_bound("parameter", reached, link.parameter(own))
-        if link.size:
-            self._step = "the size bound"
-            _check_bound("size", y.size(), link.size(x))
-        if link.forward and source.answer:
-            self._check_witnesses("forward", partial(link.forward, x, y), source, target)
-        if link.backward and target.answer:
-            self._check_witnesses("backward", partial(link.backward, x, y), target, source)
-        for name, condition in link.ensures.items():
-            self._step = f"the condition {name!r}"
-            met = condition(x, y)
-            if isinstance(met, Iterator):
-                raise _Misdeclared("it gives a generator, which is always true; use all(...)")
-            if not met:
-                raise _CheckFailed(name, f"the condition {name!r} is not met")
-
-    def _check_witnesses(
-        self, direction: str, carry: Callable[[Any], Any], start: Side, end: Side
-    ) -> None:
-        self._step = f"the {direction} map"
-        origin, goal = ("source", "target") if direction == "forward" else ("target", "source")
-        is_solution, tried = end.membership(), False
-        for witness in start.solutions():
-            tried = True
-            if not is_solution(image := carry(snapshot(witness))):
-                raise _CheckFailed(
-                    direction,
-                    f"the {direction} map takes the {origin}'s solution {readable(witness)} "
-                    f"to {readable(image)}, which does not solve the {goal}",
-                )
-        if not tried:
-            raise _CheckFailed(direction, f"the {origin} is a Yes, but lists no solution to map")
-
-
-def _check_identity(sides: object) -> None:
-    if not isinstance(sides, tuple | list) or len(sides) != 2:
-        raise _Misdeclared(f"it must give its two sides as a pair, not {readable(sides)}")
-    left, right = sides
-    if isinstance(left, float) or isinstance(right, float):
-        raise _Misdeclared("a side is a float, which is not exact; write Fraction(a, b) for a / b")
-    if left != right:
-        raise _CheckFailed("identity", f"the identity fails: {readable(left)} ≠ {readable(right)}")
-
-
-def _parameter(instance: Problem) -> int:
-    parameter = instance.parameter()
-    if parameter is None:
-        raise _Misdeclared(f"{type(instance).__name__} defines no parameter()")
-    return parameter
-
-
-def _check_bound(name: str, reached: int, bound: int) -> None:
-    if isinstance(bound, bool):
-        raise _Misdeclared(f"it must give the bound itself, not {bound}")
-    if not reached <= bound:
-        shown = f"{readable(reached)}, above the declared bound {readable(bound)}"
-        raise _CheckFailed(name, f"the target's {name} is {shown}")
+        for step, check in declared_checks(self._link, source, target):
+            self._step = step
+            check()

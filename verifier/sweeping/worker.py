@@ -37,17 +37,15 @@ class ChunkRunner:
     def _run(self, chunk: Chunk, watchdog: Watchdog) -> ChunkResult:
         passed = SizeResult(*chunk.part)
         undecided: list[Counterexample] = []
-        build = chunk.builder()
-        for position, code in enumerate(chunk.codes, chunk.start):
-            trial = Trial(self.reduction, build(position, code), watchdog)
+        for instance in chunk.instances():
+            trial = Trial(self.reduction, instance, watchdog)
             if trial.failure is None:
                 passed.record(trial.sides[-1])
                 continue
-            pristine = build(position, code)
-            found = counterexample_of(trial, trial.failure, pristine, passed.size, watchdog)
+            found = counterexample_of(trial, trial.failure, passed.size, watchdog)
             if not trial.failure.undecided:
                 if passed.coverage == "random":
-                    found = shrunk(self.reduction, pristine, found, watchdog)
+                    found = shrunk(self.reduction, trial.instance, found, watchdog)
                 return ChunkResult(passed, found, undecided)
             undecided.append(found)
             if len(undecided) == MOST_UNDECIDED_IN_A_SIZE:

@@ -1,0 +1,91 @@
+"""What a reduction declares, checked on one source and its target."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from verifier.sweeping.guards import Misdeclared, shown, truth
+from verifier.sweeping.problem import Problem
+from verifier.sweeping.readable import readable
+from verifier.sweeping.reduction import Reduction
+from verifier.sweeping.side import Side
+from verifier.sweeping.snapshot import snapshot
+
+
+class CheckFailed(Exception):
+    """Its arguments are the name of the check and the reason."""
+
+
+def declared_checks(
+    link: Reduction[Any, Any], source: Side, target: Side
+) -> Iterator[tuple[str, Callable[[], None]]]:
+    """Each check in words, and as a function that raises `CheckFailed`. Both sides are solved."""
+    x, y = source.instance, target.instance
+    if link.identity:
+        yield "the identity", partial(_identity, link.identity, x, y)
+    if parameter := link.parameter:
+        yield (
+            "the parameter bound",
+            lambda: _bound("parameter", _parameter(y), parameter(_parameter(x))),
+        )
+    if size := link.size:
+        yield "the size bound", lambda: _bound("size", y.size(), size(x))
+    if link.forward and source.answer:
+        carry = partial(link.forward, x, y)
+        yield "the forward map", partial(_witnesses, "forward", carry, source, target)
+    if link.backward and target.answer:
+        carry = partial(link.backward, x, y)
+        yield "the backward map", partial(_witnesses, "backward", carry, target, source)
+    for name, condition in link.ensures.items():
+        yield f"the condition {name!r}", partial(_condition, name, condition, x, y)
+
+
+def _identity(identity: Callable[[Any, Any], object], x: Problem, y: Problem) -> None:
+    sides = identity(x, y)
+    if not isinstance(sides, tuple | list) or len(sides) != 2:
+        raise Misdeclared(f"it must give its two sides as a pair, not {shown(sides)}")
+    for side in sides:
+        if isinstance(side, float):
+            raise Misdeclared("a side is a float, which is inexact; write Fraction(a, b) for a / b")
+        if side is None or isinstance(side, Iterator) or callable(side):
+            raise Misdeclared(f"a side is {shown(side)}, and not a value to compare")
+    left, right = sides
+    if left != right:
+        raise CheckFailed("identity", f"the identity fails: {readable(left)} ≠ {readable(right)}")
+
+
+def _parameter(instance: Problem) -> int:
+    parameter = instance.parameter()
+    if parameter is None:
+        raise Misdeclared(f"{type(instance).__name__} defines no parameter()")
+    return parameter
+
+
+def _bound(name: str, reached: int, bound: Any) -> None:
+    if bound is None or isinstance(bound, bool) or callable(bound):
+        raise Misdeclared(f"it must give the bound itself, not {shown(bound)}")
+    if not reached <= bound:
+        comparison = f"{readable(reached)}, above the declared bound {readable(bound)}"
+        raise CheckFailed(name, f"the target's {name} is {comparison}")
+
+
+def _witnesses(direction: str, carry: Callable[[Any], Any], start: Side, end: Side) -> None:
+    origin, goal = ("source", "target") if direction == "forward" else ("target", "source")
+    is_solution, tried = end.membership(), False
+    for witness in start.solutions():
+        tried = True
+        if not truth(is_solution(image := carry(snapshot(witness))), "is_solution()"):
+            raise CheckFailed(
+                direction,
+                f"the {direction} map takes the {origin}'s solution {readable(witness)} "
+                f"to {readable(image)}, which does not solve the {goal}",
+            )
+    if not tried:
+        raise CheckFailed(direction, f"the {origin} is a Yes, but lists no solution to map")
+
+
+def _condition(name: str, condition: Callable[[Any, Any], bool], x: Problem, y: Problem) -> None:
+    if not truth(condition(x, y), "it"):
+        raise CheckFailed(name, f"the condition {name!r} is not met")
