@@ -109,7 +109,7 @@ def test_a_loop_without_choices_is_interrupted():
 
 def test_too_many_paths_point_to_repeat():
     with pytest.raises(LimitExceeded, match=r"chance\.repeat"):
-        explorer = Explorer(Deadline(0.1), recheck=False)
+        explorer = Explorer(Deadline(0.1))
         explorer.explore(lambda: sum(explorer.flip(HALF) for _ in range(200)))
 
 
@@ -124,7 +124,7 @@ own_generator = random.Random(1)
         (lambda chance: own_generator.random() < 0.5, "not a function of its chances"),
         (lambda chance: chance.flip(Fraction(1, 2 + next(calls))), "not a function"),
         (lambda chance: next(calls) % 2 == 0 and chance.flip(HALF), "not a function"),
-        (lambda chance: chance.repeat(3, lambda c, s: s + next(calls), 0) > 0, "not a function"),
+        (lambda chance: chance.repeat(3, lambda c, s: s + next(calls), 0) > 0, "changes `calls`"),
         (lambda chance, p: p == 0, "branches on the symbol p"),
         (lambda chance, p: HALF != p, "branches on the symbol p"),  # noqa: SIM300
         (lambda chance, p: chance.flip(p) if p else False, "branches on the symbol p"),

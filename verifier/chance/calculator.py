@@ -12,7 +12,7 @@ p/2 - q/2 + 1/2
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -54,7 +54,7 @@ def branching_tree(
 
 def trusted_tree(procedure: Callable[[Chance], Hashable]) -> Tree:
     """Every path of one of this package's own procedures, without the watching."""
-    explorer = Explorer(Deadline(), recheck=False)
+    explorer = Explorer(Deadline())
     return explorer.explore(partial(procedure, explorer))
 
 
@@ -90,5 +90,12 @@ def _for_users(value: Probability, values: Mapping[str, object]) -> Any:
     if isinstance(value, Fraction):
         return value
     formula = value.to_sympy()
-    own = {s.name: s for given in values.values() for s in getattr(given, "free_symbols", ())}
+    own = {symbol.name: symbol for symbol in _sympy_symbols(values)}
     return formula.xreplace({s: own[s.name] for s in formula.free_symbols if s.name in own})
+
+
+def _sympy_symbols(given: object) -> Iterator[Any]:
+    if isinstance(given, Mapping | list | tuple):
+        for part in given.values() if isinstance(given, Mapping) else given:
+            yield from _sympy_symbols(part)
+    yield from getattr(given, "free_symbols", ())

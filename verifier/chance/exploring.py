@@ -23,9 +23,6 @@ from verifier.runtime.limits import Deadline
 T = TypeVar("T", bound=Hashable)
 
 MAX_CHOICES_IN_A_RUN = 1_000
-# So many paths are run twice, and the first more often, to expose a hidden source of chance.
-RECHECKED_PATHS = 1_000
-RECHECKS_OF_A_FIRST_PATH = 20
 
 NOT_A_FUNCTION = (
     "the procedure is not a function of its chances: {}. Take all randomness from `chance`, and "
@@ -44,14 +41,10 @@ class _Choice:
 
 
 class Explorer(Chance):
-    """The source of chance that takes every choice in every way."""
+    """The source of chance that takes every choice in every way. It trusts the procedure."""
 
-    def __init__(
-        self, deadline: Deadline, recheck: bool, on_progress: Callable[[], None] = lambda: None
-    ) -> None:
-        self._on_progress = on_progress
+    def __init__(self, deadline: Deadline) -> None:
         self._deadline = deadline
-        self._rechecks_left = RECHECKED_PATHS if recheck else 0
         self._path: list[_Choice] = []
         self._position = 0
         self._divisors: dict[Polynomial, int] = {}
@@ -62,11 +55,9 @@ class Explorer(Chance):
         path: list[_Choice] = []
         self._path = path
         builder = TreeBuilder()
-        rechecks = RECHECKS_OF_A_FIRST_PATH if self._rechecks_left == RECHECKED_PATHS else 1
         try:
             while True:
-                node = builder.leaf(self._follow_path(run, rechecks))
-                rechecks = 1
+                node = builder.leaf(self._follow_path(run))
                 while path and len(path[-1].children) + 1 == len(path[-1].outcomes):
                     finished = path.pop()
                     node = finished.join(builder, (*finished.children, node))
@@ -76,25 +67,15 @@ class Explorer(Chance):
         finally:
             self._path, self._position = outer
 
-    def _follow_path(self, run: Callable[[], Hashable], rechecks: int) -> Hashable:
-        outcome = self._run(run)
-        length = len(self._path)
-        for _ in range(min(rechecks, self._rechecks_left)):
-            self._rechecks_left -= 1
-            if self._run(run) != outcome or len(self._path) != length:
-                raise InputError(NOT_A_FUNCTION.format("the same choices ended in two ways"))
-        return outcome
-
-    def _run(self, run: Callable[[], Hashable]) -> Hashable:
+    def _follow_path(self, run: Callable[[], Hashable]) -> Hashable:
         self._advance()
         self._position = 0
         outcome = run()
         if self._position < len(self._path):
             raise InputError(NOT_A_FUNCTION.format("it stopped where earlier it went on"))
-        return _mergeable(outcome)
+        return _hashable(outcome)
 
     def _advance(self) -> None:
-        self._on_progress()
         if self._deadline.passed:
             raise LimitExceeded(
                 f"the procedure has too many paths to follow in {self._deadline.seconds:g} s; "
@@ -142,7 +123,7 @@ class Explorer(Chance):
         return outcome
 
     def repeat(self, times: int, step: Callable[[Chance, T], T], start: T) -> T:
-        request = ("repeat", _rounds(times), _mergeable(start))
+        request = ("repeat", _rounds(times), start)
         outcome: T = self._take(request, lambda: self._repetition(request, times, step, start))
         return outcome
 
@@ -191,13 +172,13 @@ def _rounds(times: Any) -> int:
     return int(times)
 
 
-def _mergeable(outcome: T) -> T:
+def _hashable(outcome: T) -> T:
     try:
         hash(outcome)
     except TypeError:
         kind = type(outcome).__name__
         raise InputError(
-            f"a result, or a state of chance.repeat, must be hashable, and this {kind} is not; "
+            f"a result must be hashable, and this {kind} is not; "
             "use a number, a tuple or a frozenset"
         ) from None
     return outcome

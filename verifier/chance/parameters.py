@@ -17,6 +17,8 @@ from verifier.model.rational import is_number
 from verifier.model.rational_function import RationalFunction
 from verifier.model.symbolic import Symbolic
 
+_CONSTANTS = {"True": True, "true": True, "False": False, "false": False, "None": None}
+
 
 def arguments_for(procedure: Procedure, values: Mapping[str, object]) -> dict[str, Any]:
     """The keyword arguments after `chance`. What has no value and no default stays a symbol."""
@@ -27,18 +29,16 @@ def arguments_for(procedure: Procedure, values: Mapping[str, object]) -> dict[st
             raise InputError(f"the procedure has no parameter {name!r}; {hint}")
     arguments = {}
     for name, parameter in parameters.items():
-        value = values.get(name, parameter.default)
-        if value is parameter.empty:
-            value = RationalFunction.symbol(name)
         try:
-            arguments[name] = value if _takes_text(parameter) else _argument(value)
+            arguments[name] = _bound(parameter, values.get(name, parameter.default))
         except InputError as error:
             raise InputError(f"parameter {name}: {error}") from None
-    # So that q="1 - p" follows p="1/3".
-    known = {name: v for name, v in arguments.items() if isinstance(v, ExactInteger | Fraction)}
-    for name, value in arguments.items():
-        if isinstance(value, Guarded) and not known.keys().isdisjoint(value.function.symbols):
-            arguments[name] = _argument(value.function.substitute(known))
+    # So that q="1 - p" follows p="1/3", and whatever names q follows in turn.
+    for _ in parameters:
+        known = {name: v for name, v in arguments.items() if isinstance(v, ExactInteger | Fraction)}
+        for name, value in arguments.items():
+            if isinstance(value, Guarded) and not known.keys().isdisjoint(value.function.symbols):
+                arguments[name] = _quantity(value.function.substitute(known))
     return arguments
 
 
@@ -51,16 +51,36 @@ def _parameters(procedure: Procedure) -> dict[str, inspect.Parameter]:
     return {p.name: p for p in parameters[1:] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
 
 
+def _bound(parameter: inspect.Parameter, value: object) -> object:
+    """Numbers and formulas are made exact. Anything else, such as a network, is passed as it is."""
+    if value is parameter.empty:
+        if parameter.annotation in (str, "str", bool, "bool"):
+            raise InputError("give it a value, since only a number can stay a symbol")
+        return Guarded(RationalFunction.symbol(parameter.name))
+    if isinstance(value, str) and _takes_text(parameter):
+        return value
+    if isinstance(value, str) and value in _CONSTANTS:
+        return _CONSTANTS[value]
+    if isinstance(value, str | numbers.Real | Decimal) and not isinstance(value, bool):
+        return _quantity(value)
+    return _with_symbols_guarded(value)
+
+
 def _takes_text(parameter: inspect.Parameter) -> bool:
     has_word = isinstance(parameter.default, str) and not is_number(parameter.default)
     return has_word or parameter.annotation in (str, "str")
 
 
-def _argument(value: object) -> object:
-    """Numbers and formulas made exact. Anything else, such as a network, is passed as it is."""
-    is_quantity = isinstance(value, str | numbers.Real | Decimal | Symbolic)
-    if isinstance(value, bool) or not (is_quantity or hasattr(value, "free_symbols")):
-        return value
+def _with_symbols_guarded(value: Any) -> object:
+    if type(value) in (list, tuple):
+        return type(value)(map(_with_symbols_guarded, value))
+    if type(value) is dict:
+        return {key: _with_symbols_guarded(item) for key, item in value.items()}
+    is_formula = isinstance(value, Symbolic) or hasattr(value, "free_symbols")
+    return _quantity(value) if is_formula else value
+
+
+def _quantity(value: object) -> Guarded | ExactInteger | Fraction:
     quantity = exact(value)
     if not isinstance(quantity, Fraction):
         return Guarded(quantity)

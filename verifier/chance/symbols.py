@@ -12,6 +12,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NoReturn, final
 
+from verifier.chance.refusals import upheld
 from verifier.model.errors import InputError
 from verifier.model.expression import MAX_DEGREE, as_function
 from verifier.model.rational_function import RationalFunction
@@ -24,14 +25,14 @@ def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def reflected(self: Guarded, other: object) -> Guarded:
         return Guarded(operation(as_function(other), self.function))
 
-    return forward, reflected
+    return upheld(forward), upheld(reflected)
 
 
 def _refusal(what: str, remedy: str = "give it a value") -> Any:
     def refuse(self: Guarded, *_: object, **__: object) -> NoReturn:
         raise InputError(f"the procedure {what.format(self)}; {remedy}")
 
-    return refuse
+    return upheld(refuse)
 
 
 @final
@@ -56,7 +57,8 @@ class Guarded:
     __index__ = __int__ = __round__ = __floor__ = __ceil__ = __trunc__ = _refusal(
         "needs the symbol {} as a whole number"
     )
-    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __index__
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = __index__
+    numerator = denominator = property(__index__)
     __rpow__ = __rlshift__ = _refusal(
         "has the symbol {} in an exponent", "give it a value, or pass the whole power as a symbol"
     )
@@ -67,6 +69,7 @@ class Guarded:
     def __pos__(self) -> Guarded:
         return self
 
+    @upheld
     def __pow__(self, exponent: Any) -> Guarded:
         if isinstance(exponent, Guarded):
             exponent.__rpow__(self)

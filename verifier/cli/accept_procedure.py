@@ -31,7 +31,6 @@ EXAMPLE = """\
 
 MAX_CASES = 1_000
 _RANGE = re.compile(r"(-?[0-9]+)\.\.(-?[0-9]+)")
-_TRUTH_VALUES = {"True": True, "False": False, "true": True, "false": False}
 # A refutation of any case settles the whole, and an undecided case spoils a proof.
 _GRAVEST_FIRST = (Exit.REFUTED, Exit.UNDECIDED, Exit.ANSWERED)
 
@@ -102,7 +101,7 @@ def _cases(words: Sequence[str]) -> list[dict[str, object]]:
 
 def _values(text: str) -> Iterator[object]:
     if not (match := _RANGE.fullmatch(text)):
-        yield _TRUTH_VALUES.get(text, text)
+        yield text
         return
     first, last = (int(rational(end)) for end in match.groups())
     if not 0 <= last - first < MAX_CASES:

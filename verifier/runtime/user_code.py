@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from verifier.model.errors import InputError, LimitExceeded, nearest
@@ -64,6 +64,16 @@ def own_definitions(module: ModuleType) -> dict[str, Any]:
         for name, value in vars(module).items()
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }
+
+
+def is_users(thing: Any) -> bool:
+    """Whether a function, a class or a module is the user's own, and not a library's or ours."""
+    if isinstance(thing, FunctionType):
+        return not thing.__code__.co_filename.startswith(("<frozen", *_LIBRARY_FOLDERS))
+    name = thing.__name__ if isinstance(thing, ModuleType) else str(thing.__module__)
+    if file := getattr(sys.modules.get(name), "__file__", None):
+        return not file.startswith(_LIBRARY_FOLDERS)
+    return name.partition(".")[0] not in sys.stdlib_module_names
 
 
 def named(module: ModuleType, name: str) -> Any:
