@@ -142,8 +142,8 @@ def test_the_square_of_a_constant_is_strict():
 
 
 def test_the_range_of_a_singular_gram_matrix_is_recovered():
-    spanning = np.array([[2.0, 1, 0, -1], [0, 1, 2, 1]])
+    spanning = np.array([[2.0, 1, 1, -1], [1, 1, 3, 1]])
     rows = next(rational_ranges(spanning.T @ spanning))
     assert sympy.Matrix(rows).rank() == 2
     assert sympy.Matrix([*rows, *spanning.astype(int).tolist()]).rank() == 2
-    assert [1, 0] in sympy.Matrix(rows).T.tolist()
+    assert {(1, 0), (0, 1)} <= set(zip(*rows, strict=True))
