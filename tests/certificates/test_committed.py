@@ -28,7 +28,17 @@ def test_the_audit_writes_the_committed_certificates_again(cli, tmp_path):
         assert read_file(written[name]) == read_file(FILES[name])
 
 
-@pytest.mark.parametrize("name", [*SMALL, "thm10.states.printed", "thm12.width.printed"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *SMALL,
+        "thm10.states.printed",
+        "thm12.width.printed",
+        "def11.widths",
+        "thm10.majority",
+        "lemma8.bounds.printed",
+    ],
+)
 def test_a_committed_certificate_has_its_claims_verdict(cli, name):
     run = cli("check", FILES[name], "--json")
     [report] = run.json["certificates"]

@@ -128,6 +128,13 @@ def test_a_proof_on_an_empty_region_is_refused(valid, check, where, x):
     assert "the point lies in the region" in check(valid("proof", changes)).reason
 
 
+def test_the_signs_of_an_equation_and_of_its_opposite(valid, check):
+    """Known: x - 1 >= 0 and 1 - x >= 0. Their product and (x - 1)^2 > 0 add up to 0."""
+    refutation = [[["1", "1", [0, 1]], ["1", "1", [2]]]]
+    changes = {"statement": ["1 = x"], "where": ["x = 1"], "point.x": "1"}
+    assert check(valid("proof", {**changes, "refutations": [refutation]})).code == 0
+
+
 def test_a_divisor_that_may_vanish_is_a_goal_of_its_own(valid, check):
     identity = [[["1", "1", [2]]]]
     changes = {"statement": ["x/x = 1"], "where": ["x >= 0"], "refutations": [identity]}
@@ -148,7 +155,9 @@ def test_a_divisor_that_may_vanish_is_a_goal_of_its_own(valid, check):
     ],
 )
 def test_the_size_of_each_family(name, size, count):
-    assert sum(1 for _ in FAMILIES[name](*size)) == count
+    members = list(map(repr, FAMILIES[name](*size)))
+    twice = 15 if name == "machines" else 0  # those that use only (q0, _) have both shapes
+    assert (len(members), len(set(members))) == (count, count - twice)
 
 
 def test_the_problems_on_known_instances():
