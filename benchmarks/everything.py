@@ -136,8 +136,8 @@ FUNCTIONS = {
     "weighted_samples": (
         "rows",
         10_000,
-        lambda *a: sum(1 for _ in v.weighted_samples(*a)),
-        lambda n: [network(40), n, evidence(40)],
+        lambda net, n: sum(1 for _ in v.weighted_samples(net, n, given=evidence(40))),
+        lambda n: [network(40), n],
     ),
     "d_separated": ("variables", 2000, v.d_separated, lambda n: [network(n), "v5", f"v{n - 1}"]),
     "open_trail": ("variables", 2000, v.open_trail, lambda n: [network(n), "v5", f"v{n - 1}"]),
