@@ -122,7 +122,7 @@ def test_the_command_notes_likely_slips(cli, saved):
 @pytest.mark.parametrize(
     ("changes", "options", "cause"),
     [
-        ({"blank": None}, [], 'lacks its "blank"'),
+        ({"blank": None}, [], 'lacks the key "blank"'),
         ({"transition": []}, [], "did you mean 'transitions'"),
         ({"accept": ["acc"]}, [], '"accept" must be a name'),
         ({"transitions": {}}, [], "must be a list"),

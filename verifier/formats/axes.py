@@ -42,10 +42,11 @@ class ParentOrder:
     def __init__(self, choice: str | None, sign: str | None) -> None:
         self._choice = choice
         self._sign = sign
+        self.may_differ = choice != "standard" and bool(choice or sign)
 
     def standard(self, items: Sequence[_Item], shape: Sequence[int]) -> Sequence[_Item]:
         """The items, one for each key of the shape, with the last axis fastest."""
-        if self._choice == "standard" or not (self._choice or self._sign):
+        if not self.may_differ:
             return items
         reordered = last_axis_fastest(items, shape)
         if self._choice is None and reordered != list(items):

@@ -152,7 +152,7 @@ def _fill(
             if labels in keys:
                 draft.add_row(keys[labels], numbers)
             elif keyword == "table":
-                draft.add_numbers(numbers.replace(",", " ").split(), child_slowest=True)
+                draft.add_numbers(numbers.replace(",", " "), child_slowest=True)
             elif keyword == "default":
                 draft.add_default(numbers)
             elif "*" in (states := _row_labels(draft, labels)):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import product
 from math import prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from verifier.formats.text import counted
@@ -166,14 +168,21 @@ class Draft:
         self.check_count(len(rows), 1, "row")
         self._listing = list(map(self.row, rows, self.keys()))
 
-    def add_numbers(self, words: Sequence[str], *, child_slowest: bool = False) -> None:
+    def add_numbers(self, text: str, *, child_slowest: bool = False) -> None:
         """Every number, the last parent changing faster than the first."""
+        if not child_slowest:
+            self.add_rows(self.rows_in(text))
+            return
+        words = text.split()
         self.check_count(len(words), self.width, "number")
-        if child_slowest:
-            count = len(words) // self.width
-            self.add_rows([" ".join(words[start::count]) for start in range(count)])
-        else:
-            self.add_rows(in_rows(words, self.width))
+        count = len(words) // self.width
+        self.add_rows([" ".join(words[start::count]) for start in range(count)])
+
+    def rows_in(self, text: str) -> list[str]:
+        """The text of each row, from all the numbers of the table with the child fastest."""
+        rows = in_rows(text, self.width)
+        self.check_count(numbers_in(rows, self.width), self.width, "number")
+        return rows
 
     def check_count(self, count: int, for_each_row: int, noun: str) -> None:
         needed = capped_product([*self.shape, for_each_row])
@@ -213,6 +222,16 @@ def capped_product(sizes: Sequence[int]) -> int:
     return min(prod(factors[:64]), ASTRONOMICAL)
 
 
-def in_rows(words: Sequence[str], width: int) -> list[str]:
-    """The text of each run of `width` numbers."""
-    return list(map(" ".join, zip(*[iter(words)] * width, strict=True)))
+def in_rows(text: str, width: int) -> list[str]:
+    """The text of each run of `width` words; the last may be shorter.
+
+    A list of the words would take many times the memory, as would a copy of each repeated row.
+    """
+    known: dict[str, str] = {}
+    rows = map(itemgetter(0), re.finditer(rf"\S++(?:\s++\S++){{0,{width - 1}}}+", text))
+    return [known.setdefault(row, row) for row in rows]
+
+
+def numbers_in(rows: Sequence[str], width: int) -> int:
+    """How many words `in_rows` shared out."""
+    return (len(rows) - 1) * width + len(rows[-1].split()) if rows else 0

@@ -19,6 +19,7 @@ _TITLES = [{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"node1", "node
 _ADJACENCY_MATRIX = re.compile(r"\s*+(?:[01][ \t]++[01][ \t]++[01](?:\s++|\Z)){3}")
 # The names, up to a comment or to the dictionary of data with which networkx ends a line.
 _NAMES_AND_DATA = re.compile(r'((?:"[^"]*+"|[^#%{])*+)(\{[^}])?')
+_WHOLE_NUMBER = re.compile(r"\+?([0-9]++)(?:\.0*+)?(?:[eE]\+?0++)?")
 _SEPARATED_FIELD = re.compile(r'[,;]((?:"[^"]*+"|[^,;])*+)')
 _SPACED_FIELD = re.compile(r'"[^"]*+"|\S++')
 
@@ -34,6 +35,7 @@ def read_edge_list(text: str) -> tuple[nx.Graph[int], list[str]]:
     if len(names) > MAX_VERTICES:
         raise InputError(f"the graph is past the limit of {MAX_VERTICES:,} vertices")
     _check_first_row(rows[0], rows[1:])
+    _check_spellings(names)
     if all(map(_is_index, names)):
         names.sort(key=int)
     index = {name: position for position, name in enumerate(names)}
@@ -71,6 +73,17 @@ def _fields(line: str) -> list[str]:
 
 def _is_index(name: str) -> bool:
     return name.isascii() and name.isdigit() and len(name) <= 18
+
+
+def _check_spellings(names: Sequence[str]) -> None:
+    """A spreadsheet may write one column as 1.0 and the other as 1."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        whole = _WHOLE_NUMBER.fullmatch(name)
+        if whole and (first := spellings.setdefault(whole[1].lstrip("0"), name)) != name:
+            raise InputError(
+                f"{quoted(first)} and {quoted(name)} may be one vertex or two; rename one"
+            )
 
 
 def _check_first_row(first: Sequence[str], others: Sequence[Sequence[str]]) -> None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from verifier.formats.json_places import inside
 from verifier.formats.network_json import label_from_json
-from verifier.formats.text import counted, parse_json
+from verifier.formats.text import counted, json_document, located
 from verifier.formats.words import Words
 from verifier.model.errors import InputError
 from verifier.model.network import Network
@@ -16,9 +18,15 @@ from verifier.model.row import State
 _JSON_OPENING = re.compile(r"(?:\s++|#.*+)*+[{[/]")
 
 
+class _Number(NamedTuple):
+    value: int
+    line: int
+
+
 def read_evidence(text: str, network: Network, sample: int | None = None) -> dict[str, State]:
     if _JSON_OPENING.match(text):
-        samples = [_from_json(parse_json(text), network)]
+        with json_document(text) as data:
+            samples = [_from_json(data, network)]
     else:
         samples = [_observations(record, network) for record in _uai_records(Words(text))]
     if sample is None and len(samples) == 1:
@@ -36,20 +44,23 @@ def _from_json(data: Any, network: Network) -> dict[str, State]:
         raise InputError('evidence is one object of variables and states, like {"wet": "yes"}')
     evidence = {}
     for name, state in data.items():
-        variable, label = network[name], label_from_json(state)
-        if isinstance(state, bool) and label not in variable.labels:
-            label = next((own for own in variable.labels if own.lower() == label), label)
-        evidence[name] = variable.states[variable.position(label)]
+        with inside(data, name):
+            variable, label = network[name], label_from_json(state)
+            if isinstance(state, bool) and label not in variable.labels:
+                label = next((own for own in variable.labels if own.lower() == label), label)
+            evidence[name] = variable.states[variable.position(label)]
     return evidence
 
 
-def _uai_records(words: Words) -> list[Sequence[int]]:
+def _uai_records(words: Words) -> list[Sequence[_Number]]:
     """A record is a count and so many pairs. The form of 2010 puts a count of records first."""
-    numbers = [words.number("the number of observations, or a JSON object")]
-    numbers += [words.number("the index of a variable or a state") for _ in range(words.left)]
-    plain, several = _records(numbers, 1), _records(numbers[1:], numbers[0])
+    numbers = [_Number(words.number("the number of observations, or a JSON object"), words.line)]
+    while not words.done:
+        numbers.append(_Number(words.number("the index of a variable or a state"), words.line))
+    count, line = numbers[0]
+    plain, several = _records(numbers, 1), _records(numbers[1:], count)
     if plain and several:
-        lengths = [len(line) for line in words.lines if line]
+        lengths = list(Counter(number.line for number in numbers).values())
         if lengths == [1, *(len(record) + 1 for record in several)]:
             return several
         if any(length % 2 for length in lengths[1:]):
@@ -60,32 +71,38 @@ def _uai_records(words: Words) -> list[Sequence[int]]:
     if records := plain or several:
         return records
     raise InputError(
-        f"the count {numbers[0]} does not fit the {counted(len(numbers) - 1, 'number')} after it;"
-        " UAI evidence is a count, then so many pairs of a variable and its state"
+        f"the count {count} does not fit the {counted(len(numbers) - 1, 'number')} after it;"
+        " UAI evidence is a count, then so many pairs of a variable and its state",
+        line=line,
     )
 
 
-def _records(numbers: Sequence[int], count: int) -> list[Sequence[int]]:
+def _records(numbers: Sequence[_Number], count: int) -> list[Sequence[_Number]]:
     """The pairs of each record, or nothing unless the numbers are exactly `count` records."""
-    records: list[Sequence[int]] = []
+    records: list[Sequence[_Number]] = []
     start = 0
     while start < len(numbers):
-        end = start + 1 + 2 * numbers[start]
+        end = start + 1 + 2 * numbers[start].value
         records.append(numbers[start + 1 : end])
         start = end
     return records if start == len(numbers) and len(records) == count else []
 
 
-def _observations(pairs: Sequence[int], network: Network) -> dict[str, State]:
+def _observations(pairs: Sequence[_Number], network: Network) -> dict[str, State]:
     evidence: dict[str, State] = {}
-    for index, position in zip(pairs[::2], pairs[1::2], strict=True):
-        if index >= len(network):
-            raise InputError(f"no variable {index}; they run from 0 to {len(network) - 1}")
-        variable = network.variables[index]
-        if position >= len(variable.states):
-            last = len(variable.states) - 1
-            raise InputError(f"variable {index} has no state {position}; they run from 0 to {last}")
-        state = variable.states[position]
-        if evidence.setdefault(variable.name, state) != state:
-            raise InputError(f"variable {index} is observed in two different states")
+    for (index, line), (position, _) in zip(pairs[::2], pairs[1::2], strict=True):
+        with located(line=line):
+            name, state = _observation(network, index, position)
+            if evidence.setdefault(name, state) != state:
+                raise InputError(f"variable {index} is observed in two different states")
     return evidence
+
+
+def _observation(network: Network, index: int, position: int) -> tuple[str, State]:
+    if index >= len(network):
+        raise InputError(f"no variable {index}; they run from 0 to {len(network) - 1}")
+    variable = network.variables[index]
+    if position >= len(variable.states):
+        last = len(variable.states) - 1
+        raise InputError(f"variable {index} has no state {position}; they run from 0 to {last}")
+    return variable.name, variable.states[position]

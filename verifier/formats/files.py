@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from verifier.formats.detection import KINDS, detect
-from verifier.formats.text import FilePath, decode, located, parse_json, read_bytes, read_text
+from verifier.formats.text import FilePath, decode, json_document, located, read_bytes, read_text
 from verifier.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ def load(path: FilePath, *, strict: bool = False, parent_order: str | None = Non
             return read_hugin(decode(data), strict=strict)
         from verifier.formats.network_json import network_from_json
 
-        return network_from_json(_network_within(parse_json(decode(data))), strict=strict)
+        with json_document(decode(data)) as document:
+            return network_from_json(_network_within(document), strict=strict)
 
 
 def _read_xml(data: bytes, strict: bool, parent_order: str | None) -> Network:
@@ -85,7 +86,8 @@ def _network_within(data: Any) -> Any:
     ]
     if len(networks) != 1:
         raise InputError(f"this instance holds {'several networks' if networks else 'no network'}")
-    return {key: value for key, value in networks[0].items() if key != "$type"}
+    networks[0].pop("$type", None)
+    return networks[0]
 
 
 def instance_within(data: Any) -> dict[str, Any] | None:

@@ -102,7 +102,7 @@ def _define(builder: NetworkBuilder, potential: _Potential) -> None:
     if _items(potential.attributes.get("model_data", "")):
         raise draft.error("", "its table comes from a formula (model_data), which is not read")
     if "data" in potential.attributes:
-        draft.add_numbers(potential.attributes["data"].replace("(", " ").replace(")", " ").split())
+        draft.add_numbers(potential.attributes["data"].replace("(", " ").replace(")", " "))
     else:
         builder.imply(draft.width)
         builder.notes.append(f"{potential.child!r} has no data, so its rows are uniform")

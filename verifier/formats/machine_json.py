@@ -5,22 +5,20 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
-from verifier.formats.text import read_json
-from verifier.model.errors import InputError, nearest
-from verifier.model.machine import Machine, Transition
+from verifier.formats.json_places import check_object, inside
+from verifier.formats.text import FilePath, json_document, located, read_text
+from verifier.model.errors import InputError
+from verifier.model.machine import Machine, Transition, checked_name, checked_transition
 
-_KEYS = ("start", "accept", "blank", "transitions")
+_ROLES = ("start", "accept", "blank")
 _SPELLINGS = {"l": "L", "left": "L", "r": "R", "right": "R", "s": "S", "stay": "S"}
 
 
-def load_machine(path: str | os.PathLike[str]) -> Machine:
-    try:
-        return machine_from_json(read_json(path))
-    except InputError as error:
-        raise error.at(file=str(path)) from None
+def load_machine(path: FilePath) -> Machine:
+    with located(file=path), json_document(read_text(path)) as data:
+        return machine_from_json(data)
 
 
 def machine_to_json(machine: Machine) -> dict[str, Any]:
@@ -34,18 +32,19 @@ def machine_to_json(machine: Machine) -> dict[str, Any]:
 
 def machine_from_json(data: Any) -> Machine:
     """A whole number stands for its digits, and a move may be spelt out or in lower case."""
-    if not isinstance(data, dict):
-        raise InputError(f"a machine is a JSON object with the keys {', '.join(_KEYS)}")
-    for key in data:
-        if key not in _KEYS:
-            raise InputError(f"a machine has no key {key!r}; {nearest(key, _KEYS)}")
-    for key in _KEYS:
-        if key not in data:
-            raise InputError(f'the machine lacks its "{key}"')
-    if not isinstance(data["transitions"], list):
-        raise InputError('"transitions" must be a list, with a list of five names for each')
-    start, accept, blank = (_name(data[key]) for key in _KEYS[:3])
-    return Machine(start, accept, blank, map(_transition, data["transitions"]))
+    check_object(data, "a machine", [*_ROLES, "transitions"], ["comment"])
+    names, transitions = [], []
+    for role in _ROLES:
+        with inside(data, role):
+            names.append(checked_name(_name(data[role]), role))
+    with inside(data, "transitions"):
+        if not isinstance(data["transitions"], list):
+            raise InputError('"transitions" must be a list, with a list of five names for each')
+    for index, given in enumerate(data["transitions"]):
+        with inside(data["transitions"], index):
+            transitions.append(checked_transition(_transition(given), index + 1))
+    start, accept, blank = names
+    return Machine(start, accept, blank, transitions)
 
 
 def _name(given: Any) -> Any:

@@ -19,9 +19,10 @@ from typing import Any
 from gmpy2 import mpq
 
 from verifier.formats.builder import Draft, NetworkBuilder
+from verifier.formats.json_places import check_object, in_value, inside
 from verifier.formats.listing import all_rows, with_default
 from verifier.formats.text import quoted
-from verifier.model.errors import InputError, nearest
+from verifier.model.errors import InputError
 from verifier.model.network import Factor, Network
 from verifier.model.rational import fraction_text, is_number
 from verifier.model.row import Row, State
@@ -104,72 +105,107 @@ def write_json(network: Network) -> str:
 def network_from_json(data: Any, *, strict: bool = False) -> Network:
     """The inverse of `network_to_json`. Numbers are strings, integers or `Decimal`s."""
     _check_format(data)
-    _object(
+    check_object(
         data, "a network", ["variables"], ["format", "normalised", "factors", "name", "comment"]
     )
     normalised = data.get("normalised", True)
     if not isinstance(normalised, bool):
-        raise InputError('"normalised" is true or false')
-    if data["variables"] == [] and not data.get("factors"):
+        raise in_value(InputError('"normalised" is true or false'), data, "normalised")
+    variables, factors = (_list_at(data, key, f'"{key}"') for key in ("variables", "factors"))
+    if not variables and not factors:
         return Network([])
     builder = NetworkBuilder(strict=strict)
-    for number, entry in enumerate(_list(data["variables"], '"variables"'), 1):
-        optional = ["parents", *_TABLE_KEYS, "like", "comment"]
-        _object(entry, f"variable number {number}", ["name", "states"], optional)
-        name = label_from_json(entry["name"])
-        states = _list(entry["states"], f'"states" of {name!r}')
-        builder.declare(
-            name, [s if type(s) is int and abs(s) < 2**63 else label_from_json(s) for s in states]
-        )
+    for index, entry in enumerate(variables):
+        with inside(variables, index):
+            _declare(builder, entry, index + 1)
     tables: dict[str, Table] = {}
-    for entry in data["variables"]:
-        name = label_from_json(entry["name"])
-        parents = _labels(entry.get("parents", []), f'"parents" of {name!r}')
-        draft = builder.draft(name, parents, factor=not normalised)
-        tables[name] = _like(entry, tables) if "like" in entry else _table(builder, draft, entry)
-        builder.define(draft, tables[name])
-    return builder.build([_factor(builder, f) for f in _list(data.get("factors", []), '"factors"')])
+    for entry in variables:
+        with inside(entry):
+            _define(builder, entry, tables, factor=not normalised)
+    return builder.build([_factor(builder, factors, index) for index in range(len(factors))])
 
 
 def _check_format(data: Any) -> None:
     version = data.get("format", FORMAT) if isinstance(data, dict) else FORMAT
     if type(version) is not int or version != FORMAT:
-        raise InputError(f'this version of verifier reads networks with "format": {FORMAT} only')
+        found = "" if type(version) is int else ", written without quotes or a point"
+        message = f'this version of verifier reads networks with "format": {FORMAT} only{found}'
+        raise in_value(InputError(message), data, "format")
 
 
-def _like(entry: dict[str, Any], tables: dict[str, Table]) -> Table:
-    model = label_from_json(entry["like"])
-    if model not in tables or any(key in entry for key in _TABLE_KEYS):
-        raise InputError(
-            f'variable {entry["name"]!r}: "like" names an earlier variable, in place of a table'
-        )
-    return tables[model]
+def _declare(builder: NetworkBuilder, entry: Any, number: int) -> None:
+    optional = ["parents", *_TABLE_KEYS, "like", "comment"]
+    check_object(entry, f"variable number {number}", ["name", "states"], optional)
+    name = label_from_json(entry["name"])
+    states = _list_at(entry, "states", f'"states" of {name!r}')
+    builder.declare(
+        name, [s if type(s) is int and abs(s) < 2**63 else label_from_json(s) for s in states]
+    )
 
 
-def _factor(builder: NetworkBuilder, entry: Any) -> Factor:
-    _object(entry, "a factor", ["scope"], [*_TABLE_KEYS, "comment"])
-    scope = _labels(entry["scope"], 'the "scope" of a factor')
-    if not scope:
-        raise InputError('the "scope" of a factor needs a variable')
-    draft = builder.draft(scope[-1], scope[:-1], factor=True)
-    return Factor(tuple(scope), _table(builder, draft, entry))
+def _define(
+    builder: NetworkBuilder, entry: dict[str, Any], tables: dict[str, Table], factor: bool
+) -> None:
+    name = label_from_json(entry["name"])
+    with inside(entry, "parents"):
+        parents = _labels(entry.get("parents", []), f'"parents" of {name!r}')
+        draft = builder.draft(name, parents, factor=factor)
+    tables[name] = _like(entry, tables, draft) if "like" in entry else _table(builder, draft, entry)
+    builder.define(draft, tables[name])
+
+
+def _like(entry: dict[str, Any], tables: dict[str, Table], draft: Draft) -> Table:
+    with inside(entry, "like"):
+        model = label_from_json(entry["like"])
+        if model not in tables or any(key in entry for key in _TABLE_KEYS):
+            raise draft.error("", '"like" names an earlier variable, in place of a table')
+        if (tables[model].shape, tables[model].width) != (draft.shape, draft.width):
+            raise draft.error("", f"the table of {model!r} is for other numbers of states")
+        return tables[model]
+
+
+def _factor(builder: NetworkBuilder, factors: list[Any], index: int) -> Factor:
+    with inside(factors, index):
+        entry = factors[index]
+        check_object(entry, "a factor", ["scope"], [*_TABLE_KEYS, "comment"])
+        scope = _labels(entry["scope"], 'the "scope" of a factor')
+        if not scope:
+            raise InputError('the "scope" of a factor needs a variable')
+        draft = builder.draft(scope[-1], scope[:-1], factor=True)
+        return Factor(tuple(scope), _table(builder, draft, entry))
 
 
 def _table(builder: NetworkBuilder, draft: Draft, entry: dict[str, Any]) -> Table:
     name = repr(draft.child.name)
     if "table" in entry:
-        rows = entry["table"]
-        if not draft.parents and not (isinstance(rows, list) and rows and type(rows[0]) is list):
-            rows = [rows]
-        if not isinstance(rows, list):
-            raise InputError(f'"table" of {name} must be a list of rows; to label them use "rows"')
-        draft.add_rows([_row(builder, draft, row) for row in rows])
-    for item in _list(entry.get("rows", []), f'"rows" of {name}'):
-        _object(item, f'each of the "rows" of {name}', ["given", "row"], ["comment"])
-        draft.add_row(_given(draft, item["given"]), _row(builder, draft, item["row"]))
+        with inside(entry, "table"):
+            _add_listing(builder, draft, entry["table"])
+    items = _list_at(entry, "rows", f'"rows" of {name}')
+    for index, item in enumerate(items):
+        with inside(items, index):
+            check_object(item, f'each of the "rows" of {name}', ["given", "row"], ["comment"])
+            draft.add_row(_given(draft, item["given"]), _row(builder, draft, item["row"]))
     if "default" in entry:
-        draft.add_default(_row(builder, draft, entry["default"]))
+        with inside(entry, "default"):
+            draft.add_default(_row(builder, draft, entry["default"]))
     return builder.shared(draft.table())
+
+
+def _add_listing(builder: NetworkBuilder, draft: Draft, rows: Any) -> None:
+    if not draft.parents and not (isinstance(rows, list) and rows and type(rows[0]) is list):
+        draft.add_rows([_row(builder, draft, rows)])
+        return
+    if not isinstance(rows, list):
+        name = draft.child.name
+        raise InputError(f'"table" of {name!r} must be a list of rows; to label them use "rows"')
+    draft.check_count(len(rows), 1, "row")
+    read: list[Row] = []
+    try:
+        for given, key in zip(rows, draft.keys(), strict=True):
+            read.append(draft.row(_row(builder, draft, given), key))
+    except InputError as error:
+        raise in_value(error, rows, len(read)) from None
+    draft.add_rows(read)
 
 
 def _given(draft: Draft, given: Any) -> tuple[int, ...]:
@@ -177,7 +213,7 @@ def _given(draft: Draft, given: Any) -> tuple[int, ...]:
     what = f'"given" in a row of {draft.child.name!r}'
     if isinstance(given, dict):
         names = [parent.name for parent in draft.parents]
-        _object(given, what, names, [])
+        check_object(given, what, names, [])
         given = [given[name] for name in names]
     return draft.key(_labels(given, what))
 
@@ -234,14 +270,6 @@ def _list(value: Any, what: str) -> list[Any]:
     return value
 
 
-def _object(value: Any, what: str, required: Sequence[str], optional: Sequence[str]) -> None:
-    if not isinstance(value, dict):
-        raise InputError(f"{what} must be an object with the keys {', '.join(required)}")
-    known = {*required, *optional}
-    for key in value:
-        if key not in known:
-            hint = nearest(key, [*required, *optional])
-            raise InputError(f"{what} has the unknown key {quoted(key)}; {hint}")
-    for key in required:
-        if key not in value:
-            raise InputError(f'{what} lacks the key "{key}"')
+def _list_at(holder: dict[str, Any], key: str, what: str) -> list[Any]:
+    with inside(holder, key):
+        return _list(holder.get(key, []), what)

@@ -13,8 +13,9 @@ from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
 from io import BytesIO
 from itertools import accumulate
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
+from verifier.formats.json_places import ErrorInValue
 from verifier.model.errors import InputError
 from verifier.model.rational import parse_decimal
 
@@ -27,6 +28,7 @@ _GZIP_SIGNATURE = b"\x1f\x8b"
 _JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _JSON_COMMENT = re.compile(rf"({_JSON_STRING})|(?://|#).*|/\*(?s:.*?)(?:\*/|(\Z))")
 _NOT_BRACKETS = re.compile(rf'(?:{_JSON_STRING}|[^][{{}}"]++)++')
+_JSON_TOKEN = re.compile(rf"{_JSON_STRING}|[][{{}}]")
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -86,41 +88,87 @@ def read_json(path: FilePath) -> Any:
 
 def parse_json(text: str) -> Any:
     """JSON, which may have comments. A number is an `int` or a `Decimal`, and never a float."""
+    with json_document(text) as data:
+        return data
+
+
+@contextmanager
+def json_document(text: str) -> Iterator[Any]:
+    """The parsed JSON. An error that the block places `inside` one of its values gets a line."""
     if any(opening in text for opening in ("//", "/*", "#")):
         text = _JSON_COMMENT.sub(_without_comment, text)
-    depths = accumulate(map(_DEPTH_CHANGE.__getitem__, _NOT_BRACKETS.sub("", text)))
-    if max(depths, default=0) > MAX_NESTING:
-        raise InputError(f"the JSON is nested past the limit of {MAX_NESTING} levels")
+    _check_nesting(text)
+    data, faults = _parsed(text)
     try:
-        return json.loads(
+        if faults:
+            raise faults[-1]  # an earlier one may lie under a key that was then repeated
+        yield data
+    except ErrorInValue as error:
+        raise InputError(error.message, line=error.line_in(text, data)) from None
+
+
+def _check_nesting(text: str) -> None:
+    brackets = _NOT_BRACKETS.sub("", text)
+    depths = accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))
+    if MAX_NESTING + 1 in depths:
+        depth = 0
+        for token in _JSON_TOKEN.finditer(text):
+            depth += _DEPTH_CHANGE.get(token[0], 0)
+            if depth > MAX_NESTING:
+                line = text.count("\n", 0, token.start()) + 1
+                raise InputError(
+                    f"the JSON is nested past the limit of {MAX_NESTING} levels", line=line
+                )
+
+
+def _parsed(text: str) -> tuple[Any, list[ErrorInValue]]:
+    """The parser cannot say where its hooks are called, so their faults wait until it is done."""
+    faults: list[ErrorInValue] = []
+
+    def refused(message: str) -> object:
+        faults.append(ErrorInValue(message, object()))
+        return faults[-1].value
+
+    def decimal(digits: str) -> object:
+        try:
+            return Decimal(digits)
+        except InvalidOperation:
+            return refused("a number's exponent is too large")
+
+    def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found = dict(pairs)
+        if len(found) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            faults.append(ErrorInValue(f"the key {key!r} occurs twice in one object", found, key))
+        return found
+
+    try:
+        data = json.loads(
             text,
-            parse_float=Decimal,
+            parse_float=decimal,
             parse_int=lambda digits: int(digits) if len(digits) < 99 else parse_decimal(digits)[0],
-            parse_constant=_refuse_constant,
-            object_pairs_hook=_without_repeats,
+            parse_constant=lambda name: refused(f"{name} is not a number"),
+            object_pairs_hook=members,
         )
     except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise InputError(f"this is not valid JSON: {cause}", line=error.lineno) from None
-    except InvalidOperation:
-        raise InputError("a number's exponent is too large") from None
+        raise _syntax_error(error) from None
+    return data, faults
+
+
+def _syntax_error(error: json.JSONDecodeError) -> InputError:
+    before = error.doc[: error.pos].rstrip()
+    if not error.doc.strip():
+        return InputError("the file is empty")
+    if before.endswith(",") and error.doc[error.pos : error.pos + 1] in ("]", "}"):
+        message = "this is not valid JSON: remove the comma after the last item"
+        return InputError(message, line=before.count("\n") + 1)
+    cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    return InputError(f"this is not valid JSON: {cause}", line=error.lineno)
 
 
 def _without_comment(match: re.Match[str]) -> str:
     kept = match[1] is not None or match[2] is not None  # a string, or a comment left open
     return match[0] if kept else blanked(match[0])
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise InputError(f"{name} is not a number")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise InputError(f"the key {repeated!r} occurs twice in one object")
-    return members
 
 
 def blanked(comment: str) -> str:

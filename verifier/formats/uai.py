@@ -26,13 +26,13 @@ class _Function(NamedTuple):
 
     scope: list[int]
     sizes: list[int]
-    numbers: Sequence[str]
+    numbers: str
     line: int
 
 
 def read_uai(text: str, *, parent_order: str | None = None) -> Network:
     words = Words(text)
-    kind = words.take(1, "its type")[0]
+    kind = words.take("its type")
     if kind.upper() not in ("BAYES", "MARKOV"):
         raise InputError(f"expected BAYES or MARKOV, found {quoted(kind)}", line=words.line)
     directed, annotated = kind.upper() == "BAYES", words.before_comment
@@ -48,8 +48,8 @@ def read_uai(text: str, *, parent_order: str | None = None) -> Network:
         _check_markov_order(text, parent_order)
     builder.imply(scopes.count([]) * sizes[0])
     functions = [_function(words, scope, sizes, order) for scope in scopes]
-    if words.left:
-        extra = quoted(words.take(1, "")[0])
+    if not words.done:
+        extra = quoted(words.take(""))
         raise InputError(f"expected the end after the last table, found {extra}", line=words.line)
     return _bayes(builder, functions) if directed else _markov(builder, sizes, functions)
 
@@ -98,11 +98,11 @@ def _function(
             f" {counted(count, 'number')}, and needs {capped_product(sizes):,}",
             line=line,
         )
-    numbers = words.take(count, "the end of a table")
+    numbers = words.run(count, "the end of a table")
     if not scope:  # a constant, which any variable can carry
-        return _Function([0], all_sizes[:1], numbers * all_sizes[0], line)
-    if order:
-        numbers = " ".join(order.standard(in_rows(numbers, sizes[-1]), sizes[:-1])).split()
+        return _Function([0], all_sizes[:1], f"{numbers} " * all_sizes[0], line)
+    if order and order.may_differ:
+        numbers = " ".join(order.standard(in_rows(numbers, sizes[-1]), sizes[:-1]))
     return _Function(scope, sizes, numbers, line)
 
 
@@ -112,9 +112,10 @@ def _draft(builder: NetworkBuilder, function: _Function, child: int) -> Draft:
     *parents, name = (str(function.scope[axis]) for axis in axes)
     draft = builder.draft(name, parents, factor=True)
     numbers = function.numbers
+    if child != function.scope[-1]:
+        numbers = " ".join(transposed(numbers.split(), function.sizes, axes))
     with located(line=function.line):
-        in_place = child == function.scope[-1]
-        draft.add_numbers(numbers if in_place else transposed(numbers, function.sizes, axes))
+        draft.add_numbers(numbers)
     return draft
 
 

@@ -2,48 +2,56 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from itertools import accumulate
+import re
 
+from verifier.formats.scanner import Scanner
 from verifier.formats.text import whole_number
 from verifier.model.errors import InputError
 
+_COMMENT = re.compile(r"#.*+")
+# The second group is the mark of a comment that follows the word on its line.
+_WORD = re.compile(r"([^\s#]++)[^\S\n]*+(#)?")
+_MARKS = re.compile(r"(?:#\s*+)++")
+
 
 class Words:
-    """`#` starts a comment."""
+    """`#` starts a comment. `line` and `before_comment` describe the word that was taken last."""
 
     def __init__(self, text: str) -> None:
-        parts = [line.partition("#") for line in text.split("\n")]
-        self.lines = [content.split() for content, _, _ in parts]
-        self.position = 0
-        self._commented = [bool(mark) for _, mark, _ in parts]
-        self._words = [word for line in self.lines for word in line]
-        self._ends = list(accumulate(map(len, self.lines)))
+        self._scanner = Scanner(_COMMENT.sub("#", text))
+        self._scanner.take(_MARKS)
+        self.line = 1
+        self.before_comment = False
 
     @property
-    def left(self) -> int:
-        return len(self._words) - self.position
+    def done(self) -> bool:
+        return self._scanner.done
 
-    @property
-    def line(self) -> int:
-        """The line of the word that was taken last."""
-        return bisect_right(self._ends, self.position - 1) + 1
-
-    @property
-    def before_comment(self) -> bool:
-        """Whether a comment follows the word that was taken last."""
-        return self._commented[self.line - 1] and self._ends[self.line - 1] == self.position
-
-    def take(self, count: int, what: str) -> list[str]:
-        if count > self.left:
-            self.position = len(self._words)
-            raise InputError(f"the file ends before {what}", line=self.line)
-        self.position += count
-        return self._words[self.position - count : self.position]
+    def take(self, what: str) -> str:
+        word = self._next(_WORD, what)
+        self.before_comment = bool(word[2])
+        return word[1]
 
     def number(self, what: str, *, limit: int | None = None) -> int:
-        (word,) = self.take(1, what)
+        word = self.take(what)
         try:
             return whole_number(word, what, limit=limit)
         except InputError as error:
             raise error.at(line=self.line) from None
+
+    def run(self, count: int, what: str) -> str:
+        """So many words as one text, which takes a tenth of the memory that a list of them does."""
+        count = min(count, len(self._scanner.text))
+        return self._next(re.compile(rf"(?:[^\s#]++[\s#]*+){{{count}}}+"), what)[0].replace(
+            "#", " "
+        )
+
+    def _next(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
+        line = self._scanner.line
+        match = self._scanner.take(pattern)
+        if not match:
+            last_line = self._scanner.text.rstrip().count("\n") + 1
+            raise InputError(f"the file ends before {what}", line=last_line)
+        self._scanner.take(_MARKS)
+        self.line = line
+        return match

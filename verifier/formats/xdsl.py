@@ -8,7 +8,7 @@ from itertools import accumulate, islice, pairwise
 from math import prod
 
 from verifier.formats.axes import ParentOrder
-from verifier.formats.builder import Draft, NetworkBuilder, in_rows, not_discrete
+from verifier.formats.builder import Draft, NetworkBuilder, in_rows, not_discrete, numbers_in
 from verifier.formats.text import counted, located, whole_number
 from verifier.formats.xml_tree import Document, Element
 from verifier.model.errors import InputError
@@ -66,9 +66,7 @@ def _define(builder: NetworkBuilder, node: Element, order: ParentOrder) -> None:
         builder.define(draft, *_noisy_max(draft, node))
         return
     if node.tag == "cpt":
-        words = node.one("probabilities").text.split()
-        draft.check_count(len(words), draft.width, "number")
-        draft.add_rows(order.standard(in_rows(words, draft.width), draft.shape))
+        draft.add_rows(order.standard(draft.rows_in(node.one("probabilities").text), draft.shape))
     else:
         results = list(map(draft.child.position, node.one("resultingstates").text.split()))
         builder.imply(len(set(results)) * draft.width)
@@ -82,11 +80,10 @@ def _define(builder: NetworkBuilder, node: Element, order: ParentOrder) -> None:
 
 def _noisy_max(draft: Draft, node: Element) -> tuple[RuleTable, list[Row]]:
     """The table, as a rule that allows any number of parents, and the parameters behind it."""
-    words = node.one("parameters").text.split()
-    needed = (sum(draft.shape) + 1) * draft.width
-    if len(words) != needed:
-        raise draft.error("", f"{counted(len(words), 'parameter')}, where it needs {needed:,}")
-    texts = in_rows(words, draft.width)
+    texts = in_rows(node.one("parameters").text, draft.width)
+    count, needed = numbers_in(texts, draft.width), (sum(draft.shape) + 1) * draft.width
+    if count != needed:
+        raise draft.error("", f"{counted(count, 'parameter')}, where it needs {needed:,}")
     parameters = [draft.row(text, f"parameter row {n}") for n, text in enumerate(texts, 1)]
     rows = iter(parameters)
     causes = [

@@ -60,7 +60,7 @@ def _declare(builder: NetworkBuilder, variable: Element) -> None:
 
 def _fill(draft: Draft, part: Element, *, child_slowest: bool) -> None:
     if part.tag == "table":
-        draft.add_numbers(part.text.split(), child_slowest=child_slowest)
+        draft.add_numbers(part.text, child_slowest=child_slowest)
     elif part.tag == "default":
         part.allow(["table"])
         draft.add_default(part.one("table").text)

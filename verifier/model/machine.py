@@ -47,9 +47,8 @@ class Machine:
         self, start: str, accept: str, blank: str, transitions: Iterable[Iterable[str]]
     ) -> None:
         for role, name in (("start", start), ("accept", accept), ("blank", blank)):
-            if not isinstance(name, str):
-                raise InputError(f'"{role}" must be a name in quotes, not {name!r}')
-        checked = tuple([_transition(given, n) for n, given in enumerate(transitions, 1)])
+            checked_name(name, role)
+        checked = tuple([checked_transition(given, n) for n, given in enumerate(transitions, 1)])
         self.__dict__.update(start=start, accept=accept, blank=blank, transitions=checked)
 
     @cached_property
@@ -108,6 +107,13 @@ class Machine:
             notes.append(f"transitions out of {self.accept!r} are ignored: it absorbs")
         if self.start not in {self.accept, *(t.state for t in self.transitions)}:
             notes.append(f"no transition leaves the start state {self.start!r}")
+        entered = {self.start, self.accept, *(t.target for t in self.transitions)}
+        if unreached := sorted(set(self.states) - entered):
+            notes.append(f"no transition enters the state {unreached[0]!r}")
+        spellings: dict[str, str] = {}
+        for state in self.states:
+            if (first := spellings.setdefault(state.strip().casefold(), state)) != state:
+                notes.append(f"{first!r} and {state!r} are different states")
         if unknown := sorted(set(word) - set(self.symbols)):
             listed = ", ".join(map(repr, unknown))
             notes.append(f"the machine does not know the input's {listed}, and rejects there")
@@ -120,7 +126,13 @@ class Machine:
         return f"<Machine {'; '.join(shown) or 'with no transitions'}>"
 
 
-def _transition(given: Iterable[str], number: int) -> Transition:
+def checked_name(name: object, role: str) -> str:
+    if not isinstance(name, str):
+        raise InputError(f'"{role}" must be a name in quotes, not {name!r}')
+    return name
+
+
+def checked_transition(given: Iterable[str], number: int) -> Transition:
     if not isinstance(given, Transition):
         parts = tuple(given) if isinstance(given, list | tuple) else ()
         if len(parts) != len(Transition._fields) or not all(isinstance(p, str) for p in parts):
