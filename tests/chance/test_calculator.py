@@ -148,6 +148,8 @@ own_generator = random.Random(1)
         (lambda chance: chance.repeat(2, lambda c, s: [*s, 1], ()) == (), "hashable"),
         (lambda chance: True if chance.flip(HALF) else 1, "must return a bool"),
         (lambda chance: None, "must return a bool"),
+        (lambda chance: (yield), "without `yield`"),
+        (lambda chance, p, /: True, "passed by name"),
         (lambda: True, "source of chance first"),
     ],
 )

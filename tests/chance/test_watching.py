@@ -204,6 +204,20 @@ def test_a_refusal_stands_even_if_the_procedure_catches_it(attempt, error, compl
         prove_acceptance(procedure, "acceptance = 1", "0 <= p <= 1")
 
 
+def test_a_division_counts_even_if_no_weight_uses_it():
+    def procedure(chance, p):
+        try:
+            _ = 1 / p
+        except ZeroDivisionError:
+            return False
+        return True
+
+    assert acceptance(procedure, p=0) == 0
+    assert prove_acceptance(procedure, "acceptance = 1", "0 < p <= 1")
+    with pytest.raises(InputError, match="at p = 0, the procedure divides by p"):
+        prove_acceptance(procedure, "acceptance = 1", "0 <= p <= 1")
+
+
 def test_a_procedure_may_catch_errors_of_its_own():
     def procedure(chance):
         try:

@@ -110,3 +110,14 @@ def test_comments_may_stand_among_the_numbers_of_a_uai_table(write):
 def test_two_spellings_of_a_vertex_are_ambiguous(write, other):
     with pytest.raises(InputError, match="may be one vertex or two"):
         load_graph(write("edges.csv", f"1,2\n2,3\n3,{other}\n"))
+
+
+@pytest.mark.parametrize("line", ["C#,Java", "50%,60%", "{1} {2}", "a {b}", "a,{b}"])
+def test_a_name_is_not_cut_at_a_mark(write, line):
+    with pytest.raises(InputError, match=r"line 2: . may belong to a name"):
+        load_graph(write("edges.csv", f"x,y\n{line}\n"))
+
+
+def test_marks_in_quotes_and_after_spaces_are_read(write):
+    graph, _ = load_graph(write("edges.csv", '"C#",Java # both\n"{1}" Java {}\n% done\n'))
+    assert list(graph.edges) == [(0, 1), (1, 2)]

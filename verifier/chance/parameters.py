@@ -45,9 +45,13 @@ def arguments_for(procedure: Procedure, values: Mapping[str, object]) -> dict[st
 def _parameters(procedure: Procedure) -> dict[str, inspect.Parameter]:
     if not callable(procedure):
         raise InputError(f"a procedure is a function, not {procedure!r}")
+    if inspect.isgeneratorfunction(procedure) or inspect.iscoroutinefunction(procedure):
+        raise InputError("a procedure returns its result, without `yield` or `async`")
     parameters = list(inspect.signature(procedure).parameters.values())
     if not parameters or parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
         raise InputError("a procedure takes the source of chance first: def decide(chance, ...)")
+    if any(parameter.kind is parameter.POSITIONAL_ONLY for parameter in parameters[1:]):
+        raise InputError("values are passed by name, so remove the / from the parameters")
     return {p.name: p for p in parameters[1:] if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
 
 

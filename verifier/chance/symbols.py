@@ -8,14 +8,30 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any, NoReturn, final
 
 from verifier.chance.refusals import upheld
 from verifier.model.errors import InputError
 from verifier.model.expression import MAX_DEGREE, as_function
+from verifier.model.polynomial import Polynomial
 from verifier.model.rational_function import RationalFunction
+
+_divisors: ContextVar[dict[Polynomial, int] | None] = ContextVar("divisors", default=None)
+
+
+@contextmanager
+def divisors_recorded() -> Iterator[dict[Polynomial, int]]:
+    """All that the block divides by, even if it drops the quotient: at 0 it would run otherwise."""
+    divisors: dict[Polynomial, int] = {}
+    outer = _divisors.set(divisors)
+    try:
+        yield divisors
+    finally:
+        _divisors.reset(outer)
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
@@ -43,6 +59,8 @@ class Guarded:
 
     def __init__(self, function: RationalFunction) -> None:
         self.function = function
+        if (divisors := _divisors.get()) is not None:
+            divisors.update(function.divisors)
 
     __add__, __radd__ = _arithmetic(operator.add)
     __sub__, __rsub__ = _arithmetic(operator.sub)

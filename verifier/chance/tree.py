@@ -37,7 +37,7 @@ class Branch(NamedTuple):
 class Tree:
     """Children come before their parents, and the last node is the root.
 
-    `divisors` is all that the weights were divided by, even where it cancels.
+    `divisors` is all that the procedure divides by, even where it cancels.
     """
 
     nodes: tuple[Leaf | Branch, ...]

@@ -6,13 +6,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from verifier.chance.exploring import NOT_A_FUNCTION, Explorer
 from verifier.chance.refusals import refusals_upheld, upheld, uphold
 from verifier.chance.source import Chance
 from verifier.chance.states import MergedState
 from verifier.chance.surroundings import Surroundings, shared_generators
+from verifier.chance.symbols import divisors_recorded
 from verifier.chance.tree import Tree
 from verifier.model.errors import InputError, LimitExceeded, VerifierError
 from verifier.runtime.limits import Deadline
@@ -50,7 +51,7 @@ def _timed_tree(procedure: Callable[[Chance], Hashable], timeout: float) -> Tree
     watchdog = Watchdog(timeout * _SHARE_OF_ONE_RUN)
     explorer = _WatchedExplorer(Deadline(timeout), watchdog.renew)
     try:
-        with watchdog:
+        with watchdog, divisors_recorded() as divisors:
             found = watchdog.run(partial(_tree_or_limit, explorer, procedure))
     except LimitExceeded:
         raise LimitExceeded(
@@ -58,7 +59,7 @@ def _timed_tree(procedure: Callable[[Chance], Hashable], timeout: float) -> Tree
         ) from None
     if isinstance(found, LimitExceeded):
         raise found
-    return found
+    return Tree(found.nodes, tuple(dict.fromkeys([*found.divisors, *divisors])))
 
 
 def _tree_or_limit(
@@ -86,6 +87,9 @@ class _WatchedExplorer(Explorer):
         self._on_progress = on_progress
         self._rechecks_left = RECHECKED_PATHS
         self._comparisons_left = COMPARED_VALUES
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"chance has no {name!r}; it has flip, choose and repeat")
 
     @upheld
     def flip(self, probability: Any) -> bool:

@@ -18,7 +18,7 @@ _TITLES = [{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"node1", "node
 # Three rows of three would pass for weighted edges. Larger matrices fail on their first line.
 _ADJACENCY_MATRIX = re.compile(r"\s*+(?:[01][ \t]++[01][ \t]++[01](?:\s++|\Z)){3}")
 # The names, up to a comment or to the dictionary of data with which networkx ends a line.
-_NAMES_AND_DATA = re.compile(r'((?:"[^"]*+"|[^#%{])*+)(\{[^}])?')
+_NAMES_AND_REST = re.compile(r'((?:"[^"]*+"|[^#%{])*+)(.*)')
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]++)(?:\.0*+)?(?:[eE]\+?0++)?")
 _SEPARATED_FIELD = re.compile(r'[,;]((?:"[^"]*+"|[^,;])*+)')
 _SPACED_FIELD = re.compile(r'"[^"]*+"|\S++')
@@ -52,15 +52,21 @@ def _rows(text: str) -> tuple[list[list[str]], bool]:
     rows: list[list[str]] = []
     weighted = False
     for number, line in enumerate(text.split("\n"), 1):
-        names, data = _NAMES_AND_DATA.findall(line)[0]
+        names, tail = _NAMES_AND_REST.findall(line)[0]
         fields = _fields(names)
+        data = tail.startswith("{")
+        if tail and (names[-1:].strip(' \t,;"') or (data and not all([*fields, "", ""][:2]))):
+            message = (
+                f"{tail[0]} may belong to a name; quote the name, or put a space before a comment"
+            )
+            raise InputError(message, line=number)
         if not any(fields) or (not rows and set(map(str.lower, fields[:2])) in _TITLES):
             continue
         rest = list(filter(None, fields[2:]))
         if not all(fields[:2]) or len(rest) > 1 or not all(map(is_number, rest)):
             found = quoted(line.strip())
             raise InputError(f"expected the two ends of an edge, found {found}", line=number)
-        weighted |= bool(rest or data)
+        weighted |= bool(rest) or (data and not tail.startswith("{}"))
         rows.append(fields[:2])
     return rows, weighted
 
