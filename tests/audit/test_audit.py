@@ -90,6 +90,8 @@ def test_a_limit_leaves_the_audit_undecided(cli, monkeypatch):
         ("lecture.elimination", "towards", lambda dag, root: [v for v in dag if v != root], 3),
         ("lecture.elimination", "joint_and_evidence", lambda *question, method: method, 1),
         ("lecture.polytree", "is_polyforest", lambda dag: True, 5),
+        ("lecture.polytree", "CHILD_FOR_EACH_PAIR", ((), (), (0, 1), (0, 1)), 4),
+        ("lecture.polytree", "CHILD_FOR_EACH_PAIR", ((), (0,), (0, 1), (0, 2), (1, 3)), 5),
     ],
 )
 def test_a_planted_fault_turns_the_lecture_claims(monkeypatch, claim, name, fault, n):

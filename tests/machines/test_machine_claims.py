@@ -10,7 +10,8 @@ from verifier import Network, Variable
 from verifier.chance import amplified_machine
 from verifier.claims import lemma8_machines, prop9, thm10_hardness, thm16_hardness
 from verifier.claims.claim import Effort
-from verifier.claims.machine_cases import SMALLEST_SHAPE, Cases
+from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases
+from verifier.model.machine import Machine
 from verifier.reductions import bounded_machine_to_inference, compress_machine, tableau
 from verifier.reductions.tableau import Cell, Step
 
@@ -72,6 +73,13 @@ def test_the_printed_number_of_values_fails_by_one():
     assert "T_1_1 takes 5 values" in refuted(thm10_hardness.states_printed).reason
 
 
+def test_a_refutation_names_its_shapes_since_another_shape_fails_in_fewer_steps():
+    assert "among 1x1 machines" in thm10_hardness.states_printed.judge(QUICK).scope
+    moves = [("q0", "_", target, "_", move) for target in ("q0", "q1") for move in "LSR"]
+    machine = Machine("q0", "acc", "_", [*moves, ("q0", "_", "acc", "_", "S")])
+    assert "T_0_1 takes 7" in thm10_hardness._check_reached_values(Case(machine, (), 1)).reason
+
+
 def test_the_printed_claims_are_judged_and_not_recited(plant, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(
@@ -85,7 +93,7 @@ def test_the_printed_claims_are_judged_and_not_recited(plant, monkeypatch):
 def test_one_sided_cases_establish_nothing():
     finding = Cases(1, SMALLEST_SHAPE).judge(lambda case: False)
     assert finding.status == "undecided"
-    assert finding.scope.startswith("No case is a Yes.")
+    assert finding.scope.startswith("Undecided, as no Yes was met.")
 
 
 def test_the_first_machine_to_fail_has_the_fewest_transitions_of_any_shape():

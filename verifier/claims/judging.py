@@ -40,7 +40,8 @@ def judge_cases(
     yes, no = answers[True], answers[False]
     if yes and no:
         return Finding("checked", covered, yes, no)
-    return Finding("undecided", f"No case is a {'No' if yes else 'Yes'}. {covered}", yes, no)
+    missing = "No" if yes else "Yes" if no else "case"
+    return Finding("undecided", f"Undecided, as no {missing} was met. {covered}", yes, no)
 
 
 def judge_sweeps(

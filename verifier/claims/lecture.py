@@ -21,6 +21,9 @@ from verifier.model.network import Network
 from verifier.structure import treewidth
 from verifier.sweeping.encoding import encode
 
+# Two roots with two common children already leave the polytrees; this also breaks the bound.
+CHILD_FOR_EACH_PAIR = ((), (), (), (), *combinations(range(4), 2))
+
 
 @claim(
     "lecture.elimination",
@@ -75,8 +78,7 @@ def _check_factors(dag: nx.DiGraph[int]) -> Verdict:
 )
 def polytree(effort: Effort) -> Finding:
     forests, trees = effort.pick((4, 6), (5, 8), (6, 10))
-    # Two roots with two common children already leave the polytrees; this also breaks the bound.
-    pairs = as_digraph(((), (), (), (), *combinations(range(4), 2)))
+    pairs = as_digraph(CHILD_FOR_EACH_PAIR)
     scope = (
         f"Every polyforest up to {forests} variables and polytree up to {trees}; 4 roots with a "
         f"child a pair have in-degree {_in_degree(pairs)} and treewidth {treewidth(pairs)}."

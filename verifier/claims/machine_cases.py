@@ -69,7 +69,10 @@ class Cases:
     def judge(self, check: Callable[[Case], Verdict]) -> Finding:
         listed = _listed(self.shapes, self.branching, self.length, k=up_to(self.steps))
         scope = f"{listed}; {_seeded(self.seeded, k=self.steps)}" if self.seeded else listed
-        return judge_cases(self, check, scope, order="steps and then of transitions")
+        # A machine of another shape might fail sooner, so a refutation names the shapes too.
+        shapes = [*self.shapes, _SEEDED_SHAPE] if self.seeded else self.shapes
+        order = f"steps and then of transitions, among {_named(shapes)} machines"
+        return judge_cases(self, check, scope, order)
 
 
 def judge_machine_sweeps(
@@ -84,12 +87,14 @@ def judge_machine_sweeps(
 
 
 def _listed(shapes: Sequence[Shape], branching: int, length: int = 0, **sizes: int | range) -> str:
-    named = " and ".join(f"{states}x{symbols}" for states, symbols in shapes)
     inputs = f"input length <= {length}" if length else "no input"
-    machines = f"Every {named} machine (states x symbols), branching <= {branching}"
+    machines = f"Every {_named(shapes)} machine (states x symbols), branching <= {branching}"
     return f"{machines}, {inputs}, {bounds(**sizes)}"
 
 
 def _seeded(count: int, **sizes: int | range) -> str:
-    states, symbols = _SEEDED_SHAPE
-    return f"{count:,} seeded {states}x{symbols}, {bounds(**sizes)}"
+    return f"{count:,} seeded {_named([_SEEDED_SHAPE])}, {bounds(**sizes)}"
+
+
+def _named(shapes: Sequence[Shape]) -> str:
+    return " and ".join(f"{states}x{symbols}" for states, symbols in shapes)

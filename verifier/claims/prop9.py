@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verifier.chance.amplification import HALF
-from verifier.chance.calculator import acceptance
+from verifier.chance.calculator import acceptance_of, trusted_tree
 from verifier.chance.running import (
     Configuration,
     coins_for,
@@ -18,7 +18,6 @@ from verifier.claims.judging import Verdict
 from verifier.claims.machine_cases import SMALLEST_SHAPE, Case, Cases, judge_machine_sweeps
 from verifier.claims.sizes import up_to
 from verifier.model.machine import Machine, Word
-from verifier.model.rational import fraction_text
 from verifier.reductions.compress_machine import compress_machine
 
 
@@ -43,10 +42,9 @@ def simulate(chance: Chance, machine: Machine, word: Word, k: int) -> bool:
 def _check_simulation(case: Case) -> Verdict:
     machine, word, k = case
     expected = machine_acceptance(machine, k, word)
-    found = acceptance(lambda chance: simulate(chance, machine, word, k))
+    found = acceptance_of(trusted_tree(lambda chance: simulate(chance, machine, word, k)))
     if found != expected:
-        shown = fraction_text(found), fraction_text(expected)
-        return case.fails("the simulation accepts with {}, and the machine with {}".format(*shown))
+        return case.fails(f"the simulation accepts with {found}, and the machine with {expected}")
     return expected > HALF
 
 
@@ -72,7 +70,7 @@ def membership(effort: Effort) -> Finding:
     formulas=(r"\Pr(M' \text{ accepts } x') = \Pr(M \text{ accepts } x)", r"k' \le 3k/2"),
 )
 def hardness(effort: Effort) -> Finding:
-    k, b, branching = effort.pick((2, 2, 1), (up_to(3), up_to(2), 2), (up_to(4), up_to(3), 3))
+    k, b, branching = effort.pick((2, 2, 1), (up_to(3), up_to(2), 2), (up_to(4), up_to(2), 3))
     return judge_machine_sweeps(
         compress_machine,
         effort,

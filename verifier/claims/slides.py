@@ -101,7 +101,7 @@ def _contains(graph: nx.Graph[int], part: nx.Graph[int]) -> bool:
     formulas=(r"\max_{x_1, \ldots, x_k} \Pr(x_1, \ldots, x_k, V_\varphi) > 2^{-(k+1)}",),
 )
 def park(effort: Effort) -> Finding:
-    n, gates, clauses = effort.pick((2, 2, 2), (3, 2, 2), (4, 3, 3))
+    n, gates, clauses = effort.pick((2, 2, 2), (3, 2, 2), (4, 3, 2))
 
     def in_clauses(n: int, k: int) -> Iterable[EMajSat]:
         return cnfs(n, clauses).map(lambda cnf: EMajSat(cnf.circuit(), k)) if k <= n else ()

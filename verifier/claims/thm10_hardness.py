@@ -35,8 +35,8 @@ def _check_printed(case: Case) -> Verdict:
 @claim(
     "thm10.hardness.printed",
     SOURCE,
-    "In the tableau with D_(j+1) reading cell j and D_(j-1), Pr(D_k) is the probability that the "
-    "machine accepts within k steps.",
+    "In the tableau with D_(j+1) reading cell j and D_(j-1), and D_1 reading cell 1, Pr(D_k) is "
+    "the probability that the machine accepts within k steps.",
     formulas=(r"D_{j+1} = \text{accepts}(S_{k,j}) \lor D_{j-1}", _IDENTITY),
 )
 def hardness_printed(effort: Effort) -> Finding:

@@ -47,11 +47,15 @@ def hardness(effort: Effort) -> Finding:
         {"k": k, "r": r, "m": m, "random": count},
     ]
     scope = (
-        f"Every graph with (k, r, class size) up to {', '.join(map(str, listed))}; "
-        f"symbolically {symbolic}; {count} seeded at {k, r, m}."
+        f"Every graph up to (k,r,class size) = {_text(*listed)}; symbolically {_text(symbolic)}, "
+        f"no class empty; {count} seeded at {_text((k, r, m))}."
     )
     stated = chained_clique_to_inference.only("identity", "forward", "backward")
     return judge_sweeps([stated], sweeps, effort, scope)
+
+
+def _text(*sizes: tuple[int, int, int]) -> str:
+    return ", ".join(f"({k},{r},{m})" for k, r, m in sizes)
 
 
 def _within(k: int, r: int, m: int) -> Sweep:
