@@ -13,14 +13,12 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from itertools import combinations
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import networkx as nx
 import numpy as np
-import psutil
 
 from verifier import Network, Variable, families, reduction, sweep
 from verifier.problems import Clique, PositiveInference
@@ -144,19 +142,19 @@ def command(sizes, jobs):
     """Run the command; print and give its wall time, with the peak memory of any one process."""
     words = ["sweep", "clique-to-inference", sizes, "k=2..4", "--classes", "--answers-only"]
     words += ["--jobs", str(jobs)]
-    started, peak = time.perf_counter(), 0
-    process = psutil.Popen(
+    started = time.perf_counter()
+    with subprocess.Popen(
         [sys.executable, "-m", "verifier", *words, "--json"], stdout=subprocess.PIPE
-    )
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            members = [process, *process.children(recursive=True)]
-            peak = max(peak, *(member.memory_info().rss for member in members))
-        time.sleep(0.05)
-    seconds, result = time.perf_counter() - started, json.load(process.stdout)
+    ) as process:
+        result = json.load(process.stdout)
+        # The kernel keeps the peak, workers included. Polling for it would take time from them.
+        usage = os.wait4(process.pid, 0)[2]
+    seconds = time.perf_counter() - started
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(f"verifier {' '.join(words)}")
     print(f"  {result['verdict']}, {result['yes']:,} Yes and {result['no']:,} No")
-    print(f"  {seconds:.1f} s, at most {peak / 2**20:.0f} MB a process")
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"  {seconds:.1f} s ({cpu:.1f} s of CPU), at most {peak / 2**20:.0f} MB a process")
     return seconds
 
 

@@ -7,17 +7,17 @@ them at once, and a probability is a count of bits.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
-from itertools import accumulate, compress
+from itertools import accumulate, product
 from math import prod
-from operator import and_, getitem
+from operator import and_, getitem, or_
 from typing import NamedTuple
 
 from verifier.inference.event import Event, positions_in
 from verifier.model.network import Network
 from verifier.model.row import Row
-from verifier.model.table import DefaultTable, ListedTable, Table
+from verifier.model.table import DefaultTable, Key, ListedTable, Table
 
 # Beyond these, elimination is quicker.
 MOST_THROWS = 2**15
@@ -78,38 +78,54 @@ def _dice(roots: tuple[tuple[int, ...], ...]) -> tuple[int, list[Sequence[int]]]
     return everything, dice
 
 
+class _Wiring(NamedTuple):
+    """The keys that give each state, but for the `usual` one."""
+
+    usual: int
+    keys: dict[int, list[Key]]
+
+
 def _gate(table: Table, inputs: list[Sequence[int]], everything: int) -> list[int] | None:
-    """The throws of each state. One state is found last, as what the others leave."""
+    """The throws of each state. The usual state is found last, as what the others leave."""
     if _gate not in table.derived:
-        table.derived[_gate] = _outputs(table)
-    states: list[int] | None = table.derived[_gate]
-    if states is None:
+        table.derived[_gate] = _wiring(table)
+    wiring: _Wiring | None = table.derived[_gate]
+    if wiring is None:
         return None
     outputs = [0] * table.width
-    if isinstance(table, DefaultTable):
-        last = states[-1]
-        for key, state in zip(table.listed, states, strict=False):
-            if state != last:
-                outputs[state] |= reduce(and_, map(getitem, inputs, key))
-    else:
-        last, cells = 0, inputs[0]
-        for own in inputs[1:]:
-            cells = [cell & throws for cell in cells for throws in own]
-        for cell, state in compress(zip(cells, states, strict=True), states):
-            outputs[state] |= cell
-    outputs[last] = everything - sum(outputs)
+    for state, keys in wiring.keys.items():
+        if len(inputs) == 2:  # as for the edges of a graph, where most of a sweep's time goes
+            first, second = inputs
+            cells = [first[u] & second[v] for u, v in keys]
+        else:
+            cells = [reduce(and_, map(getitem, inputs, key)) for key in keys]
+        outputs[state] = reduce(or_, cells)
+    outputs[wiring.usual] = everything - sum(outputs)
     return outputs
 
 
-def _outputs(table: Table) -> list[int] | None:
-    """The state that each known row is certain of; a default row comes last."""
-    if not isinstance(table, ListedTable | DefaultTable):
+def _wiring(table: Table) -> _Wiring | None:
+    """None unless every row is known, and is certain of a state."""
+    keys: Iterable[Key]
+    if isinstance(table, DefaultTable):
+        keys, rows, usual = table.listed, [*table.listed.values()], table.default
+    elif isinstance(table, ListedTable):
+        keys, rows, usual = product(*map(range, table.shape)), [*table.rows], table.rows[0]
+    else:
         return None
-    rows = tuple(table.known_rows())
-    distinct = dict(zip(map(id, rows), rows, strict=True))
-    if len(rows) > MOST_ROWS or not all(map(_is_certain, distinct.values())):
+    if len(rows) > MOST_ROWS or not _is_certain(usual):
         return None
-    return [row.support[0][0] for row in rows]
+    by_state: dict[int, list[Key]] = {}
+    checked, state = usual, 0
+    for key, row in zip(keys, rows, strict=True):
+        if row is not usual:
+            if row is not checked:
+                if not _is_certain(row):
+                    return None
+                checked, state = row, row.support[0][0]
+            by_state.setdefault(state, []).append(key)
+    by_state.pop(state := usual.support[0][0], None)
+    return _Wiring(state, by_state)
 
 
 def _is_certain(row: Row) -> bool:

@@ -21,7 +21,7 @@ Key: TypeAlias = tuple[int, ...]
 
 # Identical tables with up to this many rows are one object.
 SHARED_ROWS = 1024
-_MOST_SHARED_TABLES = 256
+_MOST_SHARED_TABLES = 32  # a sweep that keeps more spends longer collecting them than it saves
 
 
 class Table:
@@ -80,19 +80,37 @@ class ListedTable(Table):
         return self.rows
 
 
-_shared_tables: dict[tuple[Key, Key], ListedTable] = {}
+_shared_tables: dict[Hashable, ListedTable] = {}
 
 
 def shared_table(shape: Key, rows: Sequence[Row]) -> ListedTable:
     """A listed table; a recent one if it has these very rows, with what was derived from it."""
     if len(rows) > SHARED_ROWS:
         return ListedTable(shape, rows)
-    key = shape, tuple(map(id, rows))  # the table keeps its rows alive, and so their identities
-    table = _shared_tables.get(key)
-    if table is None:
-        if len(_shared_tables) >= _MOST_SHARED_TABLES:
-            _shared_tables.clear()
-        table = _shared_tables[key] = ListedTable(shape, rows)
+    key = shape, *map(id, rows)  # the table keeps its rows alive, and so their identities
+    return _shared_tables.get(key) or _share(key, ListedTable(shape, rows))
+
+
+def shared_mapping(
+    parent_states: tuple[tuple[State, ...], ...],
+    rows: dict[tuple[State, ...], Row],
+    default: Row | None,
+) -> ListedTable | None:
+    """The same for rows by their parents' states. None if a key is unknown or a row is missing."""
+    key = parent_states, id(default), *rows, *map(id, rows.values())
+    if table := _shared_tables.get(key):
+        return table
+    shape = tuple(map(len, parent_states))
+    every: dict[Any, Any] = dict.fromkeys(product(*parent_states), default) | rows
+    if len(every) != prod(shape) or (default is None and len(rows) != len(every)):
+        return None
+    return _share(key, ListedTable(shape, every.values()))
+
+
+def _share(key: Hashable, table: ListedTable) -> ListedTable:
+    if len(_shared_tables) >= _MOST_SHARED_TABLES:
+        _shared_tables.clear()
+    _shared_tables[key] = table
     return table
 
 

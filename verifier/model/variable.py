@@ -18,6 +18,7 @@ from verifier.model.table import (
     ListedTable,
     RuleTable,
     Table,
+    shared_mapping,
     shared_table,
 )
 
@@ -71,13 +72,18 @@ class Variable(Immutable):
         if isinstance(states, str) or isinstance(parents, str):
             raise InputError(f"variable {name!r}: give its states and its parents as lists")
         fields = self.__dict__
-        fields.update(name=name, states=tuple(states), parents=tuple(parents), notes=tuple(notes))
-        fields["labels"] = tuple(map(str, self.states))
+        fields["name"], fields["notes"] = name, tuple(notes)
+        fields["states"] = states = tuple(states)
+        fields["parents"] = parents = tuple(parents)
+        fields["labels"] = labels = tuple(map(str, states))
         try:
-            fields["_positions"] = {state: place for place, state in enumerate(self.states)}
+            fields["_positions"] = _positions_of(states, labels)
         except TypeError as error:
             raise InputError(f"variable {name!r}: states must be hashable ({error})") from None
-        self._check_names()
+        except InputError as error:
+            raise InputError(f"variable {name!r} {error}") from None
+        if len(set(parents)) != len(parents):
+            raise InputError(f"variable {name!r} repeats the parent {_repeated(parents)[0]!r}")
         if (table is None) == (rule is None) or (rule and default is not None):
             raise InputError(f"variable {name!r} needs either a table or a rule")
         fields["_source"] = rule or self._rows(table)
@@ -124,12 +130,10 @@ class Variable(Immutable):
     def _bind_mapping(
         self, rows: dict[tuple[State, ...], Row], parents: Sequence[Variable], shape: Key
     ) -> Table:
-        if prod(shape) <= SHARED_ROWS:
-            # The usual case, at the speed that sweeps need. All others go the long way below.
-            keys = _combinations(*[parent.states for parent in parents])
-            if rows.keys() <= keys.keys() and (self._default or len(rows) == len(keys)):
-                every: list[Any] = [rows.get(key, self._default) for key in keys]
-                return shared_table(shape, every)
+        if prod(shape) <= SHARED_ROWS:  # the usual case, at the speed that sweeps need
+            parent_states = tuple([parent.states for parent in parents])
+            if table := shared_mapping(parent_states, rows, self._default):
+                return table
         listed: dict[Key, Row] = {}
         for states, row in rows.items():
             try:
@@ -146,16 +150,6 @@ class Variable(Immutable):
         except KeyError as missing:
             labels = (parent.labels[i] for parent, i in zip(parents, missing.args[0], strict=True))
             raise InputError(f"{self.name!r} has no row for ({', '.join(labels)})") from None
-
-    def _check_names(self) -> None:
-        if not self.states:
-            raise InputError(f"variable {self.name!r} has no states")
-        if not len(self._positions) == len(set(self.labels)) == len(self.states):
-            repeated = _repeated(self.labels) or _repeated(self.states)
-            raise InputError(f"variable {self.name!r} repeats the state {repeated[0]!r}")
-        if len(set(self.parents)) != len(self.parents):
-            repeated = _repeated(self.parents)
-            raise InputError(f"variable {self.name!r} repeats the parent {repeated[0]!r}")
 
     def _rows(self, table: Any) -> Table | dict[tuple[State, ...], Row] | tuple[Row, ...]:
         if isinstance(table, Table):
@@ -199,5 +193,11 @@ def _repeated(names: Sequence[State]) -> list[State]:
 
 
 @lru_cache(maxsize=64)
-def _combinations(*states: tuple[State, ...]) -> dict[tuple[State, ...], Any]:
-    return dict.fromkeys(product(*states))
+def _positions_of(states: tuple[State, ...], labels: tuple[str, ...]) -> dict[State, int]:
+    """Shared by the variables that have these states. The labels tell (0, 1) from (False, True)."""
+    positions = {state: place for place, state in enumerate(states)}
+    if not states:
+        raise InputError("has no states")
+    if not len(positions) == len(set(labels)) == len(states):
+        raise InputError(f"repeats the state {(_repeated(labels) or _repeated(states))[0]!r}")
+    return positions

@@ -24,9 +24,9 @@ def truth(given: object, giver: str) -> bool:
     return bool(given)
 
 
-def listed(given: Any, giver: str) -> Iterator[Any]:
+def listed(given: Iterable[Any], giver: str) -> Iterator[Any]:
     """What a method yields, or returns in a collection."""
-    if not isinstance(given, Iterable) or isinstance(given, str):
+    if not hasattr(given, "__iter__") or isinstance(given, str):
         raise Misdeclared(f"{giver} must yield its results one by one, not return {shown(given)}")
     return iter(given)
 

@@ -10,7 +10,6 @@ from typing import Any
 
 from verifier.model.errors import InputError
 from verifier.model.rational import describe, fraction_text, rational
-from verifier.sweeping.encoding import fields_of
 from verifier.sweeping.guards import Misdeclared, listed, refuse_iterator, shown, truth
 from verifier.sweeping.problem import Problem, ThresholdProblem
 from verifier.sweeping.readable import readable
@@ -29,7 +28,7 @@ class Side:
 
     def validate(self) -> None:
         """Raise an error unless the instance is legal. A `validate()` may raise or return False."""
-        for field in fields_of(self.instance).values():
+        for field in vars(self.instance).values():
             refuse_iterator(field)
         validate: Callable[[], object] = self.instance.validate
         if (valid := validate()) is not None and not truth(valid, "validate(), if anything,"):
