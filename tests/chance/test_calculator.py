@@ -129,6 +129,7 @@ own_generator = random.Random(1)
         (lambda chance, p: HALF != p, "branches on the symbol p"),  # noqa: SIM300
         (lambda chance, p: chance.flip(p) if p else False, "branches on the symbol p"),
         (lambda chance, p: chance.flip(max(p, 1 - p)), "branches on the symbol"),
+        (lambda chance, p: sympy.Integer(0) == p, "branches on the symbol p"),
         (lambda chance, p: p in {0, 1}, "as a key"),
         (lambda chance, p: chance.flip(float(p)), "into a float"),
         (lambda chance, p: chance.flip(p * 0.5), "is a float"),

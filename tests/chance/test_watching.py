@@ -1,5 +1,6 @@
 """Procedures for which following every path could give a wrong number without a word."""
 
+import copy
 import enum
 import itertools
 import random
@@ -83,6 +84,15 @@ def test_a_state_that_can_change_is_refused(kind):
         acceptance(lambda chance: chance.repeat(3, step, (kind(),))[0].heads == 3)
 
 
+def test_each_run_chooses_among_its_own_objects():
+    def procedure(chance):
+        tally = TallyByValue()
+        chance.choose({tally: 1}).heads += chance.flip(THIRD)
+        return tally.heads == 1
+
+    assert acceptance(procedure) == THIRD
+
+
 def into_a_list(chance):
     votes = []
     chance.repeat(3, lambda chance, _: votes.append(chance.flip(HALF)), None)
@@ -125,6 +135,7 @@ def test_a_step_that_changes_something_outside_it_is_refused(procedure):
         (lambda: np.zeros(2), lambda array: array.fill(1)),
         (lambda: iter(range(10**6)), next),
         (itertools.count, next),
+        (lambda: random.Random(0), random.Random.random),
         (lambda: [].append, lambda append: append(1)),
     ],
 )
@@ -299,3 +310,16 @@ def test_the_command_passes_none_and_words_as_they_are_meant(cli, tmp_path):
     )
     run = cli("accept", "procedure", path, "limit=None", "mode=true", "--json")
     assert run.json["acceptance"] == "1"
+
+
+@pytest.mark.parametrize(
+    "half_of",
+    [
+        lambda p: sympy.Rational(1, 2) * p,
+        lambda p: p * sympy.Rational(1, 2),
+        lambda p: np.sum([p, p]) / np.int64(4),
+        lambda p: copy.deepcopy(p) / 2,
+    ],
+)
+def test_libraries_may_handle_a_symbol(half_of):
+    assert acceptance(lambda chance, x: chance.flip(half_of(x))) == x / 2

@@ -161,3 +161,9 @@ def test_a_markov_network_is_separated_by_its_factors(cli, tmp_path):
     for words, expected in [([], False), (["--given", "1"], True)]:
         result = cli("independent", path, "0", "2", *words, "--json").json
         assert result["separated"] == result["independent"] == expected
+
+
+def test_a_network_with_symbols_still_gets_its_separation(cli):
+    run = cli("independent", "examples/screening.json", "ill", "test", "--json")
+    assert (run.exit, run.json["trail"]) == (2, ["ill", "test"])
+    assert "symbols" in run.json["error"]

@@ -111,8 +111,10 @@ class Explorer(Chance):
     def choose(self, options: Mapping[T, Any]) -> T:
         weights = options_with_weights(options)
         request = ("choose", tuple(weights.items()))
-        outcome: T = self._take(request, lambda: self._weighted(request, weights))
-        return outcome
+        # By position, so that this run gets its own object and not that of an earlier run.
+        by_position = dict(enumerate(weights.values()))
+        position: int = self._take(request, lambda: self._weighted(request, by_position))
+        return list(weights)[position]
 
     def roll(self, die: Die) -> int:
         def first_visit() -> _Choice:

@@ -14,6 +14,7 @@ from itertools import combinations
 from math import comb, perm
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
+from verifier.chance.amplification import HALF
 from verifier.model.errors import ImpossibleEvidence, InputError, nearest
 from verifier.runtime.limits import Deadline
 
@@ -25,11 +26,9 @@ if TYPE_CHECKING:
 Prior: TypeAlias = Literal["fixed", "binomial"]
 Pair: TypeAlias = tuple[int, int]
 
-_HALF = Fraction(1, 2)
-
 
 def draw_edge(chance: Chance, within_clique: bool) -> bool:
-    return within_clique or chance.flip(_HALF)
+    return within_clique or chance.flip(HALF)
 
 
 def plant(

@@ -56,6 +56,7 @@ class Surroundings:
                 self._holders.append(_Holder(name, value, parts))
                 pending += parts.items() if isinstance(parts, dict) else ((name, p) for p in parts)
         self.size = sum(1 + len(parts) for _, _, parts in self._holders)
+        self.size += sum(len(state) // 8 for _, _, state in self._generators)
 
     def changed(self) -> str | None:
         """The name of something that differs from the snapshot."""
@@ -77,8 +78,8 @@ class Surroundings:
 def shared_generators() -> dict[str, bytes]:
     """The states of the generators behind the functions of `random` and `numpy.random`."""
     states = {"random": pickle.dumps(random.getstate())}
-    if module := sys.modules.get("numpy.random"):
-        states["numpy.random"] = pickle.dumps(module.get_state())
+    if numpy := sys.modules.get("numpy"):
+        states["numpy.random"] = pickle.dumps(numpy.random.get_state())
     return states
 
 

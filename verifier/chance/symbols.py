@@ -98,6 +98,12 @@ class Guarded:
             raise InputError(f"a power of a symbol is past the limit of {MAX_DEGREE}")
         return Guarded(self.function**power)
 
+    def _sympy_(self) -> NoReturn:
+        """Declining leaves `sympy.Rational(1, 2) * p` to our arithmetic; sympy would try float."""
+        from sympy import SympifyError
+
+        raise SympifyError(f"the symbol {self}, which allows only + - * / and whole powers")
+
     def __repr__(self) -> str:
         return str(self.function)
 

@@ -110,7 +110,7 @@ class _WatchedExplorer(Explorer):
             surroundings = surroundings or Surroundings(step)
             after = MergedState.of(step(chance, state.value))
             self._comparisons_left -= surroundings.size
-            if changed := surroundings.changed():
+            if changed := surroundings.changed() or surroundings.drawn_from():
                 raise InputError(
                     f"a step of chance.repeat changes `{changed}`, outside it. A step is not run "
                     "once for each round, so it must return all that it does in the state"

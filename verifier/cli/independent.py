@@ -49,6 +49,9 @@ def run(args: argparse.Namespace) -> Outcome:
     trail = open_trail(network, x, y, given)
     data: dict[str, Any] = {"separated": trail is None, "trail": trail}
     lines = [f"separated:   {_trail_text(network, trail)}"]
+    if any(table.symbolic for table in network.tables):
+        error = "the tables have symbols, so only separation is decided; give them numbers"
+        return Outcome(data, lines, Exit.BAD_INPUT, network.notes, error)
     try:
         result = check_independence(network, x, y, given, timeout=args.timeout)
     except LimitExceeded as limit:
