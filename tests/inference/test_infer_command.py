@@ -65,6 +65,7 @@ def test_a_query_that_contradicts_the_evidence_or_itself_is_zero(cli):
         (["--threshold", "1/2"], "add --query"),
         (["--query", "rain=yes", "--threshold", "2"], "between 0 and 1"),
         (["--memory", "lots"], "amount of memory"),
+        (["--query", "rain=yes", "--where", "p < 1"], "--threshold, which is missing"),
         (["--timeout", "-1"], "positive number"),
         (["--frobnicate"], "unrecognized"),
     ],
@@ -104,3 +105,18 @@ def test_explain(cli):
         "unique": True,
         "notes": [],
     }
+
+
+@pytest.mark.parametrize("command", ["infer", "explain", "sample"])
+def test_an_error_keeps_the_notes_on_the_input(cli, command):
+    run = cli(command, "tests/formats/cases/05-rounded-row.bif", "--given", "A=what", "--json")
+    (note,) = run.json["notes"]
+    assert run.exit == 2
+    assert note in run.err
+
+
+def test_marginals_when_everything_is_observed(cli):
+    words = ["--marginals", "--given", "season=dry", "--given", "rain=no", "--json"]
+    words += ["--given", "sprinkler=off", "--given", "wet=no", "--given"]
+    assert cli("infer", GARDEN, *words, "slugs=none").json["marginals"] == {}
+    assert cli("infer", GARDEN, *words, "slugs=many").exit == 2

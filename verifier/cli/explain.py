@@ -10,6 +10,7 @@ from verifier.cli.outcome import Outcome, columns
 from verifier.cli.question_options import add_question_options, engine_options, read_evidence
 from verifier.inference.explanation import explain
 from verifier.model.rational import describe
+from verifier.runtime.limits import Deadline
 
 EXAMPLE = "  verifier explain examples/garden.bif --over rain --over sprinkler --given wet=yes"
 
@@ -20,6 +21,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
+    return Deadline(args.timeout).enforce(lambda: _run(args))
+
+
+def _run(args: argparse.Namespace) -> Outcome:
     network = read_network(args.network, args)
     given, over = read_evidence(network, args, posterior=True), args.over or None
     best = explain(network, given, over, **engine_options(args))

@@ -21,10 +21,12 @@ from verifier.cli.question_options import (
 from verifier.inference import queries
 from verifier.inference.event import assignment_text
 from verifier.inference.posteriors import marginals
+from verifier.inference.preview import plan
 from verifier.inference.settings import Options, Settings
 from verifier.model.errors import InputError
 from verifier.model.network import Network
 from verifier.model.rational import describe, unit_interval
+from verifier.runtime.limits import Deadline
 
 EXAMPLE = """\
   verifier infer examples/garden.bif --query rain=yes --given wet=yes --threshold 1/2
@@ -36,7 +38,8 @@ class Question:
     network: Network
     query: dict[str, Any]
     given: dict[str, Any]
-    variables: list[str]
+    # None if no marginal is asked for. `--marginals` asks even if everything is observed.
+    variables: list[str] | None
     threshold: Fraction | None
     where: list[str] = field(default_factory=list)
 
@@ -51,12 +54,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Outcome:
+    return Deadline(args.timeout).enforce(lambda: _run(args))
+
+
+def _run(args: argparse.Namespace) -> Outcome:
     question = _question(read_network(args.network, args), args)
     network, options = question.network, engine_options(args)
     if args.plan:
         if args.method in ("enumeration", "frontier") or args.certificate:
             raise InputError("--plan goes with elimination or junction-tree, and no certificate")
-        plans = queries.plan(network, question.query, question.given, question.variables, **options)
+        plans = plan(network, question.query, question.given, question.variables or (), **options)
         return plan_outcome(network, plans)
     outcome = _answer(question, options)
     if args.certificate:
@@ -68,10 +75,13 @@ def _question(network: Network, args: argparse.Namespace) -> Question:
     alone = [text for text in args.query if text in network or "=" not in text]
     query = conjunction(read_states(network, text) for text in args.query if text not in alone)
     given = read_evidence(network, args, posterior=bool(args.query or args.marginals))
-    variables = [network[name].name for name in alone]
+    variables = [network[name].name for name in alone] or None
     if args.marginals:
-        variables += [name for name in network.names if isinstance(given.get(name, set()), set)]
+        unobserved = [name for name in network.names if isinstance(given.get(name, set()), set)]
+        variables = [*(variables or ()), *unobserved]
     if args.threshold is None:
+        if args.where:
+            raise InputError("--where restricts the answer to --threshold, which is missing")
         return Question(network, query, given, variables, None)
     if not query:
         raise InputError("--threshold needs something to compare: add --query VARIABLE=STATE")
@@ -88,7 +98,8 @@ def _answer(question: Question, options: Options) -> Outcome:
         joint, weight = queries.joint_and_evidence(network, query, given, **options)
     else:
         joint = weight = queries.weight(network, given, **options)
-    if not weight and (query or question.variables):
+    posterior_wanted = query or question.variables is not None
+    if not weight and posterior_wanted:
         raise queries.impossible(network, given, Settings(**options))
     data: dict[str, Any] = {}
     lines = []
@@ -99,14 +110,14 @@ def _answer(question: Question, options: Options) -> Outcome:
     data["weight"] = _exact(queries.quotient(weight, 1))
     if network.normalised:
         data["evidence"] = data["weight"]
-    if given or not (query or question.variables) or not network.normalised:
+    if given or not posterior_wanted or not network.normalised:
         name = f"Pr({condition[3:]})" if network.normalised and given else "total weight"
         lines.append(_equation(name, queries.quotient(weight, 1)))
     if question.threshold is not None:
-        comparison, sentence = _compare(question, joint, weight)
+        comparison, sentence = _compare(question, question.threshold, joint, weight)
         data |= comparison
         lines.append(sentence)
-    if question.variables:
+    if question.variables is not None:
         found = marginals(network, given, question.variables, **options)
         data["marginals"] = {
             name: {str(state): _exact(value) for state, value in own.items()}
@@ -120,8 +131,9 @@ def _answer(question: Question, options: Options) -> Outcome:
     return Outcome(data, lines)
 
 
-def _compare(question: Question, joint: Any, weight: Any) -> tuple[dict[str, Any], str]:
-    threshold = Fraction(question.threshold or 0)
+def _compare(
+    question: Question, threshold: Fraction, joint: Any, weight: Any
+) -> tuple[dict[str, Any], str]:
     if isinstance(joint, Fraction) and isinstance(weight, Fraction):
         gap = joint / weight - threshold
         verdict = "Yes: it exceeds" if gap > 0 else "No: it is below" if gap else "No: it equals"

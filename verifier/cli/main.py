@@ -60,15 +60,18 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run_and_print(words: list[str], as_json: bool) -> int:
+    notes: list[str] = []
     try:
-        return _print(_run(words, as_json), as_json)
+        return _print(_run(words, as_json, notes), as_json)
     except (LimitExceeded, MemoryError) as error:
-        return _print(Outcome({}, (), Exit.UNDECIDED, error=str(error) or "out of memory"), as_json)
+        failure = Outcome({}, (), Exit.UNDECIDED, notes, str(error) or "out of memory")
     except VerifierError as error:
-        return _print(Outcome({}, (), Exit.BAD_INPUT, error=str(error)), as_json)
+        failure = Outcome({}, (), Exit.BAD_INPUT, notes, str(error))
+    return _print(failure, as_json)
 
 
-def _run(words: list[str], as_json: bool) -> Outcome:
+def _run(words: list[str], as_json: bool, notes: list[str]) -> Outcome:
+    """The command adds to `notes` as it reads its input, so that an error does not lose them."""
     words = [word for word in words if word != "--json"]
     if not words or words[0] in ("-h", "--help", "help"):
         return Outcome({"commands": COMMANDS}, _overview())
@@ -95,7 +98,7 @@ def _run(words: list[str], as_json: bool) -> Outcome:
     # Options may stand among the positional words, which argparse allows only without subcommands.
     has_forms = getattr(command, "HAS_SUBCOMMANDS", False)
     args = parser.parse_args(rest) if has_forms else parser.parse_intermixed_args(rest)
-    args.json = as_json
+    args.json, args.notes = as_json, notes
     check_paths(args)
     show_progress_on_terminal()
     outcome: Outcome = command.run(args)

@@ -33,4 +33,6 @@ def add_digits(parser: argparse.ArgumentParser) -> None:
 
 
 def read_network(path: str, args: argparse.Namespace) -> Network:
-    return load(path, strict=args.strict, parent_order=args.parent_order)
+    network = load(path, strict=args.strict, parent_order=args.parent_order)
+    args.notes += network.notes
+    return network

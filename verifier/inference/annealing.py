@@ -12,12 +12,19 @@ from random import Random
 
 from verifier.inference.tree import Shape, Step, product_nanoseconds, return_nanoseconds, steps_of
 
-SECONDS_PER_MOVE = 1e-6
+_SECONDS_PER_MOVE = 1e-6
+# Past this length, the time of a move is that of its operations on masks.
+_SHORT_MASK_BITS = 4000
 # A variable of size s takes about 5 log2(s) bits of a mask, so that counting bits sizes a table.
 _RESOLUTION = 5
 _ENTRIES = [2 ** (count / _RESOLUTION) for count in range(400 * _RESOLUTION)]
 _HOTTEST, _COLDEST = 0.25, 0.02
 _LEAF = 1
+
+
+def seconds_per_move(shape: Shape) -> float:
+    mask_bits = _RESOLUTION * sum(map(log2, shape.sizes.values()))
+    return _SECONDS_PER_MOVE * max(1, mask_bits / _SHORT_MASK_BITS)
 
 
 def _unit_costs(shape: Shape) -> Callable[[int, int], float]:

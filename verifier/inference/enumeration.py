@@ -12,6 +12,7 @@ from verifier.model.errors import LimitExceeded
 from verifier.model.network import Network
 from verifier.model.row import State
 from verifier.runtime.limits import Deadline
+from verifier.runtime.progress import progress
 
 MAX_WORLDS = 10**10
 
@@ -35,9 +36,11 @@ def tabulate(
             "choose another method, or give a time limit to try anyway"
         )
     table: dict[tuple[int, ...], Any] = {}
-    for world, weight in _worlds(network, event, deadline):
-        key = tuple(world[index] for index in keep)
-        table[key] = table.get(key, 0) + weight
+    with progress("enumerating", unit="worlds") as counter:
+        for world, weight in _worlds(network, event, deadline):
+            key = tuple(world[index] for index in keep)
+            table[key] = table.get(key, 0) + weight
+            counter.advance()
     return table
 
 

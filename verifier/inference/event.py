@@ -15,6 +15,8 @@ Assignment: TypeAlias = Mapping[str, Any]
 Event: TypeAlias = dict[int, int]
 
 _COLLECTIONS = (set, frozenset, list, tuple)
+# Under one variable in so many, sorting them is quicker than a pass over the network.
+_SMALL_PART = 16
 
 
 def event_of(network: Network, assignment: Assignment | None) -> Event:
@@ -68,4 +70,6 @@ def variables_in_play(network: Network, asked: Iterable[int]) -> list[int]:
             if parent not in found:
                 found.add(parent)
                 pending.append(parent)
+    if _SMALL_PART * len(found) < len(parents):
+        return sorted(found, key=network.places_in_order.__getitem__)
     return [index for index in network.order if index in found]

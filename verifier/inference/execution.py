@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import TypeVar
 
@@ -23,6 +24,8 @@ Solver = Callable[[Sequence[Tensor], dict[int, int]], T]
 _PARALLEL_FROM_SECONDS = 3.0
 _CHUNK_SECONDS = 0.5
 _WATCHED_SECONDS = 0.05
+# The results of a chunk wait in memory, and for MAP each is a whole table.
+_CHUNK_ENTRIES = 2**14
 
 
 def collect(
@@ -76,11 +79,12 @@ def over_slices(
     tensors: Sequence[Tensor], plan: Plan, settings: Settings, solve: Solver[T]
 ) -> Iterator[T]:
     """What `solve` makes of each slice that is not plainly zero, in a fixed order."""
-    per_chunk = max(1, int(_CHUNK_SECONDS / plan.slice_cost.seconds))
+    fitting = _CHUNK_ENTRIES // plan.shape.entries(plan.shape.keep)
+    per_chunk = max(1, min(int(_CHUNK_SECONDS / plan.slice_cost.seconds), fitting))
     numbers = range(plan.slices)
     chunks = (numbers[start : start + per_chunk] for start in numbers[::per_chunk])
     work = partial(_solve_chunk, tensors, plan, solve)
-    results: Iterator[list[T]] = map(work, chunks)
+    results = (work(chunk) for chunk in chunks)
     if settings.scheduler or (settings.jobs != 1 and plan.seconds > _PARALLEL_FROM_SECONDS):
         from verifier.runtime.executors import default_jobs, run_chunks
 
@@ -88,7 +92,7 @@ def over_slices(
         room = int(settings.memory / max(plan.memory, 1))
         jobs = max(1, min(settings.jobs or default_jobs(), room))
         results = run_chunks(work, chunks, jobs=jobs, scheduler=settings.scheduler)
-    with progress("summing slices", plan.slices, "slices") as counter:
+    with closing(results), progress("summing slices", plan.slices, "slices") as counter:
         for found in results:
             settings.deadline.check()
             counter.advance(per_chunk)

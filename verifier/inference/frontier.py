@@ -19,6 +19,7 @@ from verifier.model.network import Network
 from verifier.model.row import Weight
 from verifier.model.table import Key, Table
 from verifier.runtime.limits import size_text
+from verifier.runtime.progress import progress
 
 Weights: TypeAlias = dict[Key, Weight]
 _Outcomes: TypeAlias = dict[Key, Sequence[tuple[Key, Weight]]]
@@ -53,19 +54,21 @@ def walk(
     steps, result = _schedule(network.parent_indices, tuple(order), tuple(keep))
     weights: Weights = {(): 1}
     denominator = 1
-    for step in steps:
-        table = network.tables[step.variable]
-        outcomes, scale = _outcomes(table, set(map(step.parents, weights)), event, step)
-        growth = max(map(len, outcomes.values()))
-        max_steps -= len(weights) * growth
-        if max_steps < 0:
-            raise OutOfSteps
-        if len(weights) * growth > _WATCHED_ENTRIES:
-            _check_limits(weights, growth, denominator, settings)
-        weights = _advance(weights, step, outcomes)
-        denominator *= scale
-        if not weights:
-            break
+    with progress("walking the frontier", unit="states") as counter:
+        for step in steps:
+            table = network.tables[step.variable]
+            outcomes, scale = _outcomes(table, set(map(step.parents, weights)), event, step)
+            growth = max(map(len, outcomes.values()))
+            max_steps -= len(weights) * growth
+            if max_steps < 0:
+                raise OutOfSteps
+            if len(weights) * growth > _WATCHED_ENTRIES:
+                _check_limits(weights, growth, denominator, settings)
+                counter.advance(len(weights))
+            weights = _advance(weights, step, outcomes)
+            denominator *= scale
+            if not weights:
+                break
     return {result(key): weight for key, weight in weights.items()}, denominator
 
 

@@ -9,17 +9,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from math import prod
 
+from verifier.inference.blocks import MAX_RULE_ROWS
 from verifier.inference.tensor import Scope
+from verifier.model.errors import LimitExceeded
 from verifier.model.row import Row
 from verifier.model.table import DefaultTable, Key, ListedTable, Table
 
 # Up to this many rows, listing them all is cheaper than the chain.
 _NARROW_ROWS = 64
+# The links are built before there is a plan to hold to the memory budget.
+_MOST_ENTRIES = 2**25
 
 
 def is_wide(table: DefaultTable, scope: Scope, domains: Mapping[int, int]) -> bool:
     rows = prod([domains[parent].bit_count() for parent in scope[:-1]])
-    return rows > _NARROW_ROWS and rows > len(table.shape) * len(table.listed) ** 2
+    chain_entries = len(table.shape) * len(table.listed) ** 2
+    return rows > max(_NARROW_ROWS, min(chain_entries, MAX_RULE_ROWS))
 
 
 def chain(table: DefaultTable, scope: Scope, first_free: int) -> list[tuple[Scope, Table]]:
@@ -34,8 +39,15 @@ def chain(table: DefaultTable, scope: Scope, first_free: int) -> list[tuple[Scop
 def _links(table: DefaultTable) -> list[Table]:
     links: list[Table] = []
     prefixes: list[Key | None] = [()]
+    entries = 0
     for length, size in enumerate(table.shape, 1):
         longer: list[Key | None] = [None, *dict.fromkeys(key[:length] for key in table.listed)]
+        entries += len(prefixes) * size * len(longer)
+        if entries > _MOST_ENTRIES:
+            raise LimitExceeded(
+                f"a table with {len(table.shape)} parents and {len(table.listed):,} listed rows "
+                "is too large for elimination; try the frontier method"
+            )
         certain = {
             prefix: Row(tuple(int(other is prefix) for other in longer), 1) for prefix in longer
         }

@@ -18,16 +18,22 @@ from verifier.inference.tensor import ONE, Tensor, contract
 from verifier.inference.tree import product_nanoseconds
 from verifier.model.row import Weight
 from verifier.runtime.limits import Deadline
+from verifier.runtime.progress import progress
 
 # For each variable, numbers in proportion to its marginal, by the position of the state.
 Shares = dict[int, dict[int, Weight]]
+
+
+def junction_plan(group: list[Tensor], settings: Settings) -> Plan:
+    """The tree has one more leaf, `ONE`, so that even a single tensor has a step."""
+    return make_plan([*group, ONE], (), settings, "marginals")
 
 
 def marginal_shares(product: Product, wanted: Collection[int], settings: Settings) -> Shares | None:
     """None if the product is zero everywhere."""
     found: Shares = {v: dict.fromkeys(positions_in(product.domains[v]), 1) for v in wanted}
     for group in components(product.tensors):
-        plan = make_plan([*group, ONE], (), settings, "marginals")
+        plan = junction_plan(group, settings)
         asked = [variable for variable in plan.shape.sizes if variable in found]
         solve = partial(_solve_slice, plan, asked, settings.deadline)
         if plan.conditioned:
@@ -75,18 +81,20 @@ def _distribute(
             needed.add(node)
     outside = {len(inside) - 1: ONE}
     vectors = {}
-    for node in sorted(needed, reverse=True):
-        deadline.check()
-        message = outside.pop(node)
-        if node in readings:
-            belief = contract(inside[node], message, readings[node])
-            for variable in readings[node]:
-                vectors[variable] = contract(belief, ONE, (variable,)).array.tolist()
-        if node >= leaves:
-            left, right, _ = plan.steps[node - leaves]
-            for child, sibling in ((left, right), (right, left)):
-                if child in needed:
-                    outside[child] = contract(message, inside[sibling], inside[child].scope)
+    with progress("second pass", sum(inside[node].array.size for node in needed)) as counter:
+        for node in sorted(needed, reverse=True):
+            deadline.check()
+            counter.advance(inside[node].array.size)
+            message = outside.pop(node)
+            if node in readings:
+                belief = contract(inside[node], message, readings[node])
+                for variable in readings[node]:
+                    vectors[variable] = contract(belief, ONE, (variable,)).array.tolist()
+            if node >= leaves:
+                left, right, _ = plan.steps[node - leaves]
+                for child, sibling in ((left, right), (right, left)):
+                    if child in needed:
+                        outside[child] = contract(message, inside[sibling], inside[child].scope)
     return vectors
 
 

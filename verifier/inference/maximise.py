@@ -6,8 +6,9 @@ states in theirs. So the answer does not depend on the plan.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,74 +16,117 @@ import numpy as np
 from verifier.inference.elimination import free_sizes, scaled
 from verifier.inference.event import positions_in
 from verifier.inference.execution import collect, over_slices, sum_out
-from verifier.inference.planning import Plan, make_plan
+from verifier.inference.planning import Plan, first_plan, make_plan
 from verifier.inference.settings import Settings
 from verifier.inference.simplify import Product, components
 from verifier.inference.tensor import ONE, Scope, Tensor, aligned
+from verifier.inference.tree import cost_of, entry_bytes
 from verifier.model.row import Weight
 from verifier.runtime.limits import Deadline
 
+# A table over maximised variables is held as a sum, its next term, and copies in the kernel.
+_COPIES = 4
+_SECONDS_PER_TENSOR = 1e-4
+
 
 class Best(NamedTuple):
-    """`rank` is the assignment as one number in mixed radix, so that the first is the least."""
+    """The largest weight, the first assignment that attains it, and whether that is the only one.
+
+    An assignment is a tuple of positions, or those as one number in mixed radix. Either way the
+    first is the least.
+    """
 
     weight: Any
-    rank: int
+    assignment: Any
     unique: bool
 
 
-def maximum(
-    product: Product, over: Sequence[int], count: int, settings: Settings
-) -> tuple[Any, dict[int, int], bool]:
-    """The largest weight, its assignment, and whether that is the only one.
-
-    The network has `count` variables; any beyond are links of a wide gate's chain.
-    """
-    maximised = set(over)
-    if all(v in maximised or product.size(v) == 1 for v in product.domains if v < count):
-        maximised.update(product.domains)  # links are functions of the rest
-    place_value, span = {}, 1
-    for variable in reversed(over):
-        place_value[variable], span = span, span * product.size(variable)
-    tensors = _with_others_summed(product.tensors, maximised, settings)
-    parts = [_maximise(group, place_value, settings) for group in components(tensors)]
-    bound = {variable for tensor in tensors for variable in tensor.scope}
-    unique = all(part.unique for part in parts) and all(
-        variable in bound or product.size(variable) == 1 for variable in over
+def maximum(product: Product, over: Sequence[int], count: int, settings: Settings) -> Best:
+    """The network has `count` variables; any beyond are links of a wide gate's chain."""
+    maximised = _maximised(product, over, count)
+    tensors = [
+        group[0] if keep is None else sum_out(group, keep, settings)
+        for group, keep in _groups(product.tensors, maximised)
+    ]
+    parts = [_maximise(group, count, settings) for group in components(tensors)]
+    places = {variable: place for _, own, _ in parts for variable, place in own.items()}
+    unique = all(alone for _, _, alone in parts) and all(
+        variable in places or product.size(variable) == 1 for variable in over
     )
-    rank = sum(part.rank for part in parts)
-    assignment = {}
-    for variable in reversed(over):
-        rank, place = divmod(rank, product.size(variable))
-        assignment[variable] = positions_in(product.domains[variable])[place]
-    weight = scaled(product, [part.weight for part in parts] + free_sizes(product, maximised))
-    return weight, assignment, unique
+    positions = tuple(positions_in(product.domains[v])[places.get(v, 0)] for v in over)
+    weight = scaled(product, [largest for largest, _, _ in parts] + free_sizes(product, maximised))
+    return Best(weight, positions, unique)
 
 
-def _with_others_summed(
-    tensors: list[Tensor], maximised: set[int], settings: Settings
-) -> list[Tensor]:
-    """Sum each group of connected variables out, leaving tensors over the maximised ones."""
-    summed = []
+def variables_to_split(
+    product: Product, over: Sequence[int], count: int, settings: Settings
+) -> list[int]:
+    """The maximised variables to fix, so that each table over the others fits the budget.
+
+    Empty if that would take too long: the planner then refuses, with its estimate.
+    """
+    groups = _groups(product.tensors, _maximised(product, over, count))
+    plans = [first_plan(group, keep, "sum") for group, keep in groups if keep]
+    split: list[int] = []
+    for plan in plans:
+        free = [variable for variable in plan.shape.keep if variable not in split]
+        entry = _COPIES * entry_bytes(sum(plan.shape.bits))
+        while free and not settings.affords(entry * plan.shape.entries(free)):
+            split.append(free.pop())
+    if not split:
+        return []
+    seconds = _SECONDS_PER_TENSOR * len(product.tensors) + sum(
+        cost_of(plan.shape.fixing(split), plan.steps).seconds for plan in plans
+    )
+    return split if prod(map(product.size, split)) <= settings.patience / seconds else []
+
+
+def _maximised(product: Product, over: Sequence[int], count: int) -> set[int]:
+    """If nothing else is summed, the links are maximised too: they are functions of the rest."""
+    chosen = set(over)
+    if all(v in chosen or product.size(v) == 1 for v in product.domains if v < count):
+        return set(product.domains)
+    return chosen
+
+
+def _groups(
+    tensors: list[Tensor], maximised: set[int]
+) -> Iterator[tuple[list[Tensor], Scope | None]]:
+    """The tensors that summed variables connect, and what their sum keeps; None if it is no sum."""
     for group in components(tensors, ignoring=maximised):
         variables = {variable for tensor in group for variable in tensor.scope}
-        keep = tuple(sorted(variables & maximised))
-        summed.append(group[0] if variables <= maximised else sum_out(group, keep, settings))
-    return summed
+        yield group, None if variables <= maximised else tuple(sorted(variables & maximised))
 
 
-def _maximise(group: list[Tensor], place_value: Mapping[int, int], settings: Settings) -> Best:
+def _maximise(
+    group: list[Tensor], count: int, settings: Settings
+) -> tuple[Any, dict[int, int], bool]:
+    """As `Best`, with each variable's place along its axis for the assignment."""
     tensors = [*group, ONE]
     plan = make_plan(tensors, (), settings, "maximum")
+    sizes = plan.shape.sizes
+    place_value, span = {}, 1
+    for variable in sorted((v for v in sizes if v < count), reverse=True):
+        place_value[variable], span = span, span * sizes[variable]
     solve = partial(_solve_slice, plan, place_value, settings.deadline)
-    if not plan.conditioned:
-        return solve(tensors, {v: (1 << size) - 1 for v, size in plan.shape.sizes.items()})
+    if plan.conditioned:
+        weight, rank, unique = best_of(over_slices(tensors, plan, settings, solve))
+    else:
+        weight, rank, unique = solve(tensors, {v: (1 << size) - 1 for v, size in sizes.items()})
+    positions = {}
+    for variable in place_value:
+        rank, positions[variable] = divmod(rank, sizes[variable])
+    return weight, positions, unique
+
+
+def best_of(candidates: Iterable[Best]) -> Best:
+    """The best of several disjoint sets of assignments. With weight 0 its assignment is void."""
     best = Best(0, 0, False)
-    for found in over_slices(tensors, plan, settings, solve):
-        if found.weight == best.weight:
-            best = Best(best.weight, min(best.rank, found.rank), False)
-        elif found.weight > best.weight:
+    for found in candidates:
+        if found.weight > best.weight:
             best = found
+        elif found.weight == best.weight != 0:
+            best = Best(best.weight, min(best.assignment, found.assignment), False)
     return best
 
 
@@ -145,8 +189,9 @@ def _ways(
     for states in np.argwhere(np.asarray(products == result.array.item(index))).tolist():
         chosen = fixed | dict(zip(removed, states, strict=True))
         rank = sum(worth[variable][chosen[variable]] for variable in removed)
-        ways.append((rank, *(tuple(chosen[v] for v in own.scope) for own in (left, right))))
-    return ways  # type: ignore[return-value]
+        left_index, right_index = (tuple(chosen[v] for v in own.scope) for own in (left, right))
+        ways.append((rank, left_index, right_index))
+    return ways
 
 
 def _free_part(tensor: Tensor, fixed: Mapping[int, int], removed: Scope) -> Any:

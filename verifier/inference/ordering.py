@@ -8,9 +8,13 @@ from math import log2
 from random import Random
 
 from verifier.inference.tensor import Scope
+from verifier.model.errors import LimitExceeded
 
 # With more neighbours than this a variable is no candidate, and counting its fill is quadratic.
 _MOST_NEIGHBOURS = 40
+# No search brings a table of 2^128 entries within reach, and even finishing the order is slow.
+_HOPELESS_WIDTH = 128
+_STEPS_PER_BIT = 16
 
 
 def _neighbours(scopes: Iterable[Scope]) -> dict[int, set[int]]:
@@ -28,9 +32,12 @@ def _neighbours(scopes: Iterable[Scope]) -> dict[int, set[int]]:
 def smallest_table_first(
     scopes: Iterable[Scope], sizes: Mapping[int, int], keep: Collection[int]
 ) -> list[int]:
-    """Always eliminate the variable that leaves the smallest table. Quick, and fair."""
+    """Always eliminate the variable that leaves the smallest table. Quick, and fair.
+
+    Raises `LimitExceeded` once even the smallest is far beyond any machine.
+    """
     neighbours = _neighbours(scopes)
-    length = {variable: int(16 * log2(sizes[variable])) for variable in neighbours}
+    length = {variable: int(_STEPS_PER_BIT * log2(sizes[variable])) for variable in neighbours}
     weigh = length.__getitem__
     score = {v: sum(map(weigh, own)) - length[v] for v, own in neighbours.items() if v not in keep}
     heap = [(value, variable) for variable, value in score.items()]
@@ -40,6 +47,11 @@ def smallest_table_first(
         value, variable = heappop(heap)
         if score.get(variable) != value:
             continue
+        if value > _STEPS_PER_BIT * _HOPELESS_WIDTH:
+            raise LimitExceeded(
+                f"the best plan found needs a table of over 2^{_HOPELESS_WIDTH} entries, "
+                "which no time or memory would allow"
+            )
         del score[variable]
         order.append(variable)
         joined = neighbours[variable]

@@ -21,6 +21,7 @@ from verifier.inference.tree import Cost, Shape, Step, cost_of, steps_along
 from verifier.model.errors import LimitExceeded
 from verifier.model.rational import decimal_text
 from verifier.runtime.limits import size_text
+from verifier.runtime.progress import progress
 
 Purpose: TypeAlias = Literal["sum", "marginals", "maximum"]
 
@@ -127,13 +128,15 @@ def _searched(plan: Plan, settings: Settings) -> Plan:
         order = least_fill_first(shape.scopes, shape.sizes, shape.keep, rng if spent else None)
         plan = min(plan, replace(plan, steps=steps_along(shape, order)[0]), key=_seconds)
         spent += order_seconds
-    moves = 10 * len(plan.steps)
-    while moves and spent + moves * annealing.SECONDS_PER_MOVE < _allowance(plan, settings):
-        plan = min(plan, _annealed(plan, moves, rng), key=_seconds)
-        spent += moves * annealing.SECONDS_PER_MOVE
-        if moves > 100 * len(plan.steps) ** 2:  # a small tree has been searched through
-            break
-        moves *= 2
+    moves, move_seconds = 10 * len(plan.steps), annealing.seconds_per_move(shape)
+    with progress("planning", unit="moves") as counter:
+        while spent + moves * move_seconds < _allowance(plan, settings):
+            plan = min(plan, _annealed(plan, moves, rng), key=_seconds)
+            spent += moves * move_seconds
+            counter.advance(moves)
+            if moves > 100 * len(plan.steps) ** 2:  # a small tree has been searched through
+                break
+            moves *= 2
     return plan
 
 
@@ -162,11 +165,13 @@ def _conditioned(plan: Plan, settings: Settings) -> Plan:
     while True:
         settings.deadline.check()
         memory = plan.memory
+        if plan.seconds > settings.patience:
+            raise LimitExceeded(_refusal(plan, settings))
         fits = settings.affords(memory)
         options = [plan.conditioning_on(variable) for variable in _candidates(plan)]
         options = [option for option in options if option.memory < memory]
-        if plan.seconds > settings.patience or not (fits or options):
-            raise LimitExceeded(_refusal(plan, memory, settings))
+        if not (fits or options):
+            raise LimitExceeded(_refusal(plan, settings))
         if fits:
             best = min(options, key=_seconds, default=plan)
             free = best is not plan and best.seconds <= _FREE_OVERHEAD * plan.seconds
@@ -175,10 +180,11 @@ def _conditioned(plan: Plan, settings: Settings) -> Plan:
             plan = best
             continue
         plan = min(options, key=lambda p: p.seconds**2 * p.memory)
-        moves = min(_allowance(plan, settings) / 4, 0.5) / annealing.SECONDS_PER_MOVE
-        adapted = _annealed(plan, int(moves), rng)
-        if adapted.seconds < plan.seconds and adapted.memory < memory:
-            plan = adapted
+        moves = min(_allowance(plan, settings) / 4, 0.5) / annealing.seconds_per_move(plan.shape)
+        if moves > len(plan.steps):
+            adapted = _annealed(plan, int(moves), rng)
+            if adapted.seconds < plan.seconds and adapted.memory < memory:
+                plan = adapted
 
 
 def _candidates(plan: Plan) -> list[int]:
@@ -188,10 +194,10 @@ def _candidates(plan: Plan) -> list[int]:
     return sorted(frozenset().union(*largest) - {*plan.conditioned, *shape.keep})
 
 
-def _refusal(plan: Plan, memory: float, settings: Settings) -> str:
+def _refusal(plan: Plan, settings: Settings) -> str:
     products = decimal_text(plan.slices * plan.slice_cost.products, 2)
     return (
         f"the best plan found needs about {products} multiplications, {plan.seconds:.2g} s "
-        f"and {size_text(memory)}; the limits are {settings.patience:g} s predicted and "
+        f"and {size_text(plan.memory)}; the limits are {settings.patience:g} s predicted and "
         f"{size_text(settings.memory)}"
     )

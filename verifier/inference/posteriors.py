@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Any, NamedTuple, Unpack
 
 from verifier.inference.event import Assignment, Event, event_of, variables_in_play
@@ -10,9 +11,10 @@ from verifier.inference.junction import Shares, marginal_shares
 from verifier.inference.planning import first_plan
 from verifier.inference.queries import chosen_variables, impossible, quotient
 from verifier.inference.routing import joint_table, prefers_listing
-from verifier.inference.settings import Options, Settings
+from verifier.inference.settings import Options, Settings, timed
 from verifier.inference.simplify import Product, simplify
 from verifier.inference.tensor import ONE
+from verifier.model.errors import LimitExceeded
 from verifier.model.network import Network
 from verifier.model.row import State
 
@@ -21,7 +23,7 @@ _QUICK_SECONDS = 0.5
 _SIMPLIFYING_SECONDS_PER_TABLE = 1e-5
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """Some of the wanted variables, and the product that has them; None if that is zero."""
 
     wanted: list[int]
@@ -32,9 +34,13 @@ class _Part(NamedTuple):
         if self.product is None:
             return 0
         setting_up = _SIMPLIFYING_SECONDS_PER_TABLE * len(self.product.domains)
-        return setting_up + first_plan([*self.product.tensors, ONE], (), "marginals").seconds
+        try:
+            return setting_up + first_plan([*self.product.tensors, ONE], (), "marginals").seconds
+        except LimitExceeded:
+            return inf
 
 
+@timed
 def marginals(
     network: Network,
     given: Assignment | None = None,
@@ -66,7 +72,9 @@ def _shares(
 ) -> Iterator[Shares | None]:
     """The shares of the wanted variables, some at a time. None means impossible evidence."""
     pending = list(wanted)
-    if prefers_listing(network, variables_in_play(network, [*event, *wanted]), settings):
+    if prefers_listing(
+        network, variables_in_play(network, [*event, *wanted]), len(wanted), settings
+    ):
         while pending:
             in_play = variables_in_play(network, [*event, pending[-1]])
             table = joint_table(network, event, in_play, pending[-1:], settings)
@@ -75,19 +83,19 @@ def _shares(
             index = pending.pop()
             yield {index: {s: w for (s,), w in table.items()}} if any(table.values()) else None
     if pending or not wanted:
-        for part in _parts(network, event, pending, settings.method):
-            yield part.product and marginal_shares(part.product, part.wanted, settings)
+        for own, product in parts(network, event, pending, settings.method):
+            yield None if product is None else marginal_shares(product, own, settings)
 
 
-def _parts(network: Network, event: Event, wanted: list[int], method: str) -> Iterable[_Part]:
+def parts(network: Network, event: Event, wanted: list[int], method: str) -> Iterable[Part]:
     """One junction tree for all, or several if that is predicted to be quicker.
 
     Unobserved leaves tie their parents together in one tree, though no single marginal needs that.
     """
 
-    def part(variables: list[int]) -> _Part:
+    def part(variables: list[int]) -> Part:
         in_play = variables_in_play(network, [*event, *variables])
-        return _Part(variables, simplify(network, event, in_play))
+        return Part(variables, simplify(network, event, in_play))
 
     if method == "elimination" and wanted:
         return (part([index]) for index in wanted)
@@ -101,7 +109,8 @@ def _parts(network: Network, event: Event, wanted: list[int], method: str) -> It
             own = [v for v in variables_in_play(network, [*event, index]) if v in pending]
             pending.difference_update(own)
             apart.append(part(own))
-            budget -= apart[-1].seconds
-            if budget <= 0:
+            seconds = apart[-1].seconds
+            if seconds >= budget:
                 return [together]
+            budget -= seconds
     return apart

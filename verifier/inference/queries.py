@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any, Unpack
 
 from verifier.inference import elimination
+from verifier.inference.conflict import shrunk
 from verifier.inference.event import (
     Assignment,
     Event,
@@ -19,18 +20,22 @@ from verifier.inference.event import (
     event_of,
     variables_in_play,
 )
-from verifier.inference.planning import Plan, Purpose, make_plan
 from verifier.inference.routing import joint_table
-from verifier.inference.settings import Options, Settings
-from verifier.inference.simplify import components, simplify
-from verifier.model.errors import ImpossibleEvidence, LimitExceeded
+from verifier.inference.settings import Options, Settings, timed
+from verifier.inference.simplify import simplify
+from verifier.model.errors import ImpossibleEvidence
 from verifier.model.network import Network
 from verifier.model.rational import ratio
 from verifier.model.row import Weight
 from verifier.model.symbolic import Symbolic
 from verifier.model.table import ListedTable
 
+# Each test of a part of the evidence may visit every variable, so large networks get fewer.
+_FEWEST_CONFLICT_TESTS = 100
+_CONFLICT_VISITS = 10**6
 
+
+@timed
 def probability(
     network: Network, query: Assignment, given: Assignment | None = None, **options: Unpack[Options]
 ) -> Any:
@@ -50,6 +55,7 @@ def probability(
     return quotient(part, whole)
 
 
+@timed
 def weight(
     network: Network, assignment: Assignment | None = None, **options: Unpack[Options]
 ) -> Any:
@@ -57,6 +63,7 @@ def weight(
     return weight_of(network, event_of(network, assignment), Settings(**options))
 
 
+@timed
 def joint_weight(
     network: Network, query: Assignment, given: Assignment | None = None, **options: Unpack[Options]
 ) -> Any:
@@ -65,6 +72,7 @@ def joint_weight(
     return weight_of(network, event, Settings(**options))
 
 
+@timed
 def joint_and_evidence(
     network: Network, query: Assignment, given: Assignment | None = None, **options: Unpack[Options]
 ) -> tuple[Any, Any]:
@@ -73,35 +81,12 @@ def joint_and_evidence(
     return _shares(network, asked, event, Settings(**options), scale_matters=True)
 
 
+@timed
 def possible(
     network: Network, assignment: Assignment | None = None, **options: Unpack[Options]
 ) -> bool:
     """Whether Pr(assignment) > 0, which needs no arithmetic."""
     return _is_possible(network, event_of(network, assignment), Settings(**options))
-
-
-def plan(
-    network: Network,
-    query: Assignment | None = None,
-    given: Assignment | None = None,
-    variables: Iterable[str] = (),
-    **options: Unpack[Options],
-) -> list[Plan]:
-    """How a query, or the marginals of `variables`, would be found: a plan for each part."""
-
-    settings = Settings(**options)
-    asked, event = event_of(network, query), event_of(network, given)
-    wanted = chosen_variables(network, variables, event)
-    if wanted or not _in_one_pass(network, asked, event):
-        asked, event = {}, event if wanted else both(asked, event)
-    product = simplify(network, event, variables_in_play(network, [*event, *asked, *wanted]))
-    if product is None:
-        return []
-    if asked:
-        relevant, _ = elimination.with_selector(product, asked)
-        return [make_plan(relevant, (elimination.SELECTOR,), settings)]
-    purpose: Purpose = "marginals" if wanted else "sum"
-    return [make_plan(group, (), settings, purpose) for group in components(product.tensors)]
 
 
 def chosen_variables(network: Network, names: Iterable[str] | None, event: Event) -> list[int]:
@@ -125,29 +110,20 @@ def impossible(
 ) -> ImpossibleEvidence:
     """The error for evidence of probability 0, naming a part of it from which nothing can go."""
     observed = dict(given or {})
-    names = list(observed)
 
     def conflicts(chosen: list[str]) -> bool:
         event = event_of(network, {name: observed[name] for name in chosen})
         return not _is_possible(network, event, settings)
 
-    needed: list[str] = []
-    try:
-        # The shortest conflicting prefix ends in an observation that is needed: bisect for it.
-        while not conflicts(needed):
-            low, high = 0, len(names)
-            while high - low > 1:
-                middle = (low + high) // 2
-                low, high = (low, middle) if conflicts(needed + names[:middle]) else (middle, high)
-            needed, names = [names[low], *needed], names[:low]
-    except LimitExceeded:
-        needed = names + needed
+    most_tests = max(_FEWEST_CONFLICT_TESTS, _CONFLICT_VISITS // len(network))
+    needed, minimal = shrunk(list(observed), conflicts, most_tests)
     conflict = {name: observed[name] for name in needed}
     if not conflict:
         return ImpossibleEvidence("every world of this network has weight 0")
-    listed = assignment_text(conflict)
+    zero = f"Pr({assignment_text(conflict)}) = 0"
+    caveat = "" if minimal else " (a smaller part may be impossible too)"
     return ImpossibleEvidence(
-        f"the evidence is impossible, so there is no posterior: Pr({listed}) = 0", conflict
+        f"the evidence is impossible, so there is no posterior: {zero}{caveat}", conflict
     )
 
 
@@ -160,7 +136,7 @@ def _is_possible(network: Network, event: Event, settings: Settings) -> bool:
     return product is not None and elimination.is_positive(product, product.tensors, settings)
 
 
-def _in_one_pass(network: Network, query: Event, event: Event) -> bool:
+def in_one_pass(network: Network, query: Event, event: Event) -> bool:
     """Two passes are better if Pr(e) is 1, or if the query may fix the inputs of a gate."""
     trivial = not event and network.normalised
     listed = all(type(network.tables[index]) is ListedTable for index in query)
@@ -171,7 +147,7 @@ def _shares(
     network: Network, query: Event, event: Event, settings: Settings, scale_matters: bool = False
 ) -> tuple[Weight, Weight]:
     """Pr(h, e) and Pr(e), or two numbers in their ratio if the scale does not matter."""
-    if not _in_one_pass(network, query, event):
+    if not in_one_pass(network, query, event):
         whole = weight_of(network, event, settings)
         return whole and weight_of(network, both(query, event), settings), whole
     in_play = variables_in_play(network, [*event, *query])

@@ -54,10 +54,13 @@ def _narrow_order(network: Network, in_play: Sequence[int]) -> list[int]:
     return [network.index(str(name)) for name in separation_number(dag, timeout=1).ordering]
 
 
-def prefers_listing(network: Network, in_play: Sequence[int], settings: Settings) -> bool:
-    """Whether `joint_table` would try to answer."""
-    explicit = settings.method in ("enumeration", "frontier")
-    return explicit or bool(_steps_worth_trying(network, in_play, settings))
+def prefers_listing(
+    network: Network, in_play: Sequence[int], questions: int, settings: Settings
+) -> bool:
+    """Whether to put so many questions to `joint_table`, which starts afresh for each."""
+    if settings.method in ("enumeration", "frontier"):
+        return True
+    return questions * len(in_play) < _steps_worth_trying(network, in_play, settings)
 
 
 def _steps_worth_trying(network: Network, in_play: Sequence[int], settings: Settings) -> float:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypedDict, TypeVar, cast
 
 from verifier.model.errors import InputError, nearest
 from verifier.runtime.limits import Deadline, available_memory, parse_size
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 METHODS = ("auto", "enumeration", "elimination", "junction-tree", "frontier")
 # Without a time limit, a question predicted to take longer than this is refused as hopeless.
@@ -22,6 +26,18 @@ class Options(TypedDict, total=False):
     timeout: float | None
     jobs: int | None
     scheduler: str | None
+
+
+def timed(question: Function) -> Function:
+    """Keep to the `timeout` option even where nothing polls, as in a user's rule."""
+
+    @wraps(question)
+    def within_limit(*arguments: Any, **options: Any) -> Any:
+        if options.get("timeout") is None:
+            return question(*arguments, **options)
+        return Deadline(options["timeout"]).enforce(lambda: question(*arguments, **options))
+
+    return cast(Function, within_limit)
 
 
 class Settings:

@@ -51,7 +51,7 @@ def simplify(network: Network, event: Event, in_play: Iterable[int]) -> Product 
     domains.update(event)
     if 0 in event.values() or not _propagate(scoped, domains):
         return None
-    if DefaultTable in map(type, tables):
+    if DefaultTable in [type(table) for _, table in scoped]:
         count = len(domains)
         scoped = _without_wide_gates(scoped, domains, len(network))
         if len(domains) > count and not _propagate(scoped, domains):

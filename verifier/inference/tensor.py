@@ -22,6 +22,8 @@ SYMBOLIC_BITS = 2**60
 _GMP_BITS = 256
 # From this many products on, it pays to look at the entries first.
 _MANY_PRODUCTS = 200
+# Neither a time limit nor Ctrl-C can interrupt a call into numpy, so none gets more long products.
+_PRODUCTS_PER_CALL = 2**21
 
 _to_gmp = np.frompyfunc(mpz, 1, 1)
 
@@ -121,6 +123,8 @@ def _widened(x: Array, y: Array, bits: int) -> tuple[Array, Array, int]:
 def _matrix_products(x: Array, y: Array, add: np.ufunc) -> Array:
     _, _, terms = x.shape
     products = x.size * y.shape[2]
+    if products > _PRODUCTS_PER_CALL and x.dtype.hasobject:
+        return _in_halves(x, y, add)
     if x.dtype.hasobject and products >= max(_MANY_PRODUCTS * terms, 2 * (x.size + y.size)):
         x_nonzero, y_nonzero = x.astype(bool), y.astype(bool)
         if np.count_nonzero(x_nonzero) * np.count_nonzero(y_nonzero) < 0.6 * x.size * y.size:
@@ -132,6 +136,17 @@ def _matrix_products(x: Array, y: Array, add: np.ufunc) -> Array:
         result = x[:, :, :1] * y[:, :1]
         for term in range(1, terms):
             add(result, x[:, :, term, None] * y[:, None, term], out=result)
+    return result
+
+
+def _in_halves(x: Array, y: Array, add: np.ufunc) -> Array:
+    """The same products, cut along the longest of their four axes."""
+    lengths = (*x.shape, y.shape[2])
+    x_axis, y_axis, axis = ((0, 0, 0), (1, None, 1), (2, 1, None), (None, 2, 2))[np.argmax(lengths)]
+    xs = (x, x) if x_axis is None else np.array_split(x, 2, x_axis)
+    ys = (y, y) if y_axis is None else np.array_split(y, 2, y_axis)
+    halves = [_matrix_products(left, right, add) for left, right in zip(xs, ys, strict=True)]
+    result: Array = add(*halves) if axis is None else np.concatenate(halves, axis)
     return result
 
 

@@ -112,6 +112,11 @@ class Network(Immutable):
         return tuple(map(tuple, children))
 
     @cached_property
+    def places_in_order(self) -> dict[int, int]:
+        """Where each index stands in `order`."""
+        return {index: place for place, index in enumerate(self.order)}
+
+    @cached_property
     def normalised(self) -> bool:
         return not self.factors and all(table.normalised for table in self.tables)
 

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from math import inf
 from pathlib import Path
+from typing import TypeVar
 
 from verifier.model.errors import InputError, LimitExceeded
 from verifier.model.rational import rational
+
+T = TypeVar("T")
 
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 _SIZE = re.compile(r"(\d+\.?\d*|\.\d+)\s*([KMGT]?)(?:I?B)?", re.ASCII)
@@ -16,6 +22,7 @@ _CONTROL_GROUP_FILES = (
     ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.current"),
     ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.usage_in_bytes"),
 )
+_enforced_end: ContextVar[float] = ContextVar("enforced_end", default=inf)
 
 
 class Deadline:
@@ -25,7 +32,7 @@ class Deadline:
         if seconds is not None and not seconds > 0:
             raise InputError(f"a time limit is a positive number of seconds, not {seconds}")
         self.seconds = seconds
-        self._end = float("inf") if seconds is None else time.time() + seconds
+        self._end = inf if seconds is None else time.time() + seconds
 
     @property
     def remaining(self) -> float:
@@ -38,6 +45,19 @@ class Deadline:
     def check(self) -> None:
         if self.passed:
             raise LimitExceeded(f"no answer within the time limit of {self.seconds:g} s")
+
+    def enforce(self, task: Callable[[], T]) -> T:
+        """Run a task that may not poll, and interrupt it at this limit or an earlier outer one."""
+        if self._end >= _enforced_end.get():
+            return task()
+        from verifier.runtime.watchdog import Watchdog
+
+        token = _enforced_end.set(self._end)
+        try:
+            with Watchdog(self.seconds) as watchdog:
+                return watchdog.run(task)
+        finally:
+            _enforced_end.reset(token)
 
 
 def parse_size(size: str | int) -> int:

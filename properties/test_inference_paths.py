@@ -1,0 +1,121 @@
+"""The paths that only large questions take, forced on small ones and compared with enumeration."""
+
+from itertools import product
+from random import Random
+
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from verifier import ImpossibleEvidence, Network, Variable, explain, marginals, probability
+from verifier.inference import annealing, gates, planning, posteriors, tensor, weight
+from verifier.model.row import Row
+from verifier.model.table import DefaultTable, ListedTable
+
+POOLS = [(1,), (1, 2), (1, 2**15, 2**16), (1, 2**31 - 1, 2**31), (1, 2**62, 2**63), (3, 10**40)]
+seeds = st.integers(0, 2**32)
+
+
+def random_network(rng, symbolic=False):
+    pool, zeros = rng.choice(POOLS), rng.choice([0, 0.15, 0.4])
+    normalised = symbolic or rng.random() < 0.7
+
+    def row(size):
+        if symbolic and size > 1 and rng.random() < 0.2:
+            return Row.of(rng.sample(["p", "1 - p", *[0] * (size - 2)], size))
+        weights = [0 if rng.random() < zeros else rng.choice(pool) for _ in range(size)]
+        weights[rng.randrange(size)] = rng.choice(pool)
+        return Row.scaled(weights, sum(weights) if normalised else 3)
+
+    variables = []
+    for index in range(rng.randint(4, 5 if symbolic else 8)):
+        size, is_gate = rng.choice([1, 2, 2, 2, 3]), index and rng.random() < 0.25
+        parents = rng.sample(variables, min(index, 5 if is_gate else rng.randint(1, 3)))
+        shape = [len(parent.states) for parent in parents]
+        keys = list(product(*map(range, shape)))
+        if is_gate:
+            listed = {key: row(size) for key in rng.choices(keys, k=rng.randint(0, 4))}
+            table = DefaultTable(shape, listed, row(size))
+        else:
+            table = ListedTable(shape, [row(size) for _ in keys])
+        variables.append(Variable(f"v{index}", range(size), [p.name for p in parents], table))
+    rng.shuffle(variables)
+    return Network(variables)
+
+
+def random_assignment(rng, network):
+    chosen = rng.sample(network.variables, rng.randint(0, 3))
+    return {v.name: set(rng.choices(v.states, k=rng.randint(1, 2))) for v in chosen}
+
+
+def force_paths(patch, rng):
+    """Anneal every tree and condition at random, with the kernel's thresholds at their lowest."""
+
+    def any_plan(tensors, keep, _, purpose="sum"):
+        plan = planning.first_plan(tensors, keep, purpose)
+        if len(plan.steps) > 1:
+            steps = annealing.anneal(plan.shape, plan.steps, 30, rng)
+            plan = planning.Plan(plan.shape, steps, (), purpose)
+        free = sorted(plan.shape.sizes.keys() - set(keep))
+        for variable in rng.sample(free, min(len(free), rng.randint(0, 3))):
+            plan = plan.conditioning_on(variable)
+        return plan
+
+    for module in ("execution", "junction", "maximise"):
+        patch.setattr(f"verifier.inference.{module}.make_plan", any_plan)
+    patch.setattr(tensor, "_MANY_PRODUCTS", rng.choice([0, 200]))
+    patch.setattr(tensor, "_GMP_BITS", rng.choice([62, 256]))
+    patch.setattr(tensor, "_PRODUCTS_PER_CALL", rng.choice([5, 2**21]))
+    patch.setattr("verifier.inference.maximise._COPIES", rng.choice([4, 4, 2**60]))
+    patch.setattr("verifier.inference.event._SMALL_PART", rng.choice([0, 16]))
+    patch.setattr(gates, "is_wide", lambda *_: rng.random() < 0.7)
+    patch.setattr(posteriors, "_QUICK_SECONDS", 0)
+    patch.setattr("verifier.inference.routing._FEW_WORLDS", 0)
+    patch.setattr("verifier.inference.blocks._FEW_ROWS", rng.choice([1, 24]))
+    patch.setattr("verifier.inference.blocks._LONGEST_DENOMINATOR_BITS", rng.choice([8, 2048]))
+    patch.setattr("verifier.inference.execution._WATCHED_SECONDS", 0)
+
+
+def outcome(function, *arguments, **options):
+    try:
+        return function(*arguments, **options)
+    except ImpossibleEvidence as error:
+        return error.conflict
+
+
+@settings(max_examples=150)
+@given(seeds)
+def test_every_path_agrees_with_enumeration(seed):
+    rng = Random(seed)
+    network = random_network(rng)
+    query, evidence = random_assignment(rng, network), random_assignment(rng, network)
+    over = rng.sample(network.names, rng.randint(1, len(network)))
+    questions = [
+        (probability, network, query, evidence),
+        (weight, network, evidence),
+        (marginals, network, evidence, over),
+        (explain, network, evidence),
+        (explain, network, evidence, over),
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        force_paths(patch, rng)
+        for question in questions:
+            assert outcome(*question) == outcome(*question, method="enumeration")
+
+
+@settings(max_examples=20)
+@given(seeds)
+def test_every_path_takes_symbolic_entries(seed):
+    rng = Random(seed)
+    network = random_network(rng, symbolic=True)
+    evidence = random_assignment(rng, network)
+    name = rng.choice(network.names)
+    with pytest.MonkeyPatch.context() as patch:
+        force_paths(patch, rng)
+        whole = weight(network, evidence, method="enumeration")
+        assert weight(network, evidence) == whole
+        if whole:
+            expected = probability(network, {name: 0}, evidence, method="enumeration")
+            assert sympy.cancel(probability(network, {name: 0}, evidence) - expected) == 0
+            assert sympy.cancel(marginals(network, evidence, [name])[name][0] - expected) == 0
