@@ -112,7 +112,7 @@ FAULTS = {
         (planted, "planted_posterior"),
         lambda *question: round(planted_clique.planted_posterior(*question)),
     ),
-    "the coin is biased": (planted.degree, (planted_clique, "_HALF"), Fraction(1, 3)),
+    "the coin is biased": (planted.degree, (planted_clique, "HALF"), Fraction(1, 3)),
     "the weights lose their signs": (
         planted.pseudo,
         (planted_clique, "_clique_weights"),
