@@ -5,6 +5,7 @@ import pytest
 
 from verifier.certify import write_certificate
 from verifier.checker.checking import check_paths
+from verifier.checker.guards import MAX_STEPS, steps_left
 
 VALID = Path(__file__).parent / "valid"
 
@@ -45,3 +46,9 @@ def saved(tmp_path):
 def check(saved):
     """The checker's report on a certificate."""
     return lambda certificate: next(check_paths([saved(certificate)]))
+
+
+@pytest.fixture(autouse=True)
+def fresh_steps():
+    """Tests that call a part of the checker must not inherit what another test has spent."""
+    steps_left.set(MAX_STEPS)

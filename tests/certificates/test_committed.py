@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from verifier.certify.document import checker_steps
 from verifier.checker.reading import read_file
 from verifier.checker.statements import STATEMENTS
+from verifier.checker.sweep import covered
 from verifier.claims.certificates import WHY_NOT
 
 FOLDER = Path(__file__).parents[2] / "certificates"
@@ -44,3 +46,12 @@ def test_a_committed_certificate_has_its_claims_verdict(cli, name):
     [report] = run.json["certificates"]
     assert (run.exit, report["verdict"]) == (0, "refuted" if "printed" in name else "holds")
     assert f"The facts that {name} calls for" in report["established"]
+
+
+@pytest.mark.parametrize("name", [name for name in STATEMENTS if "families" in STATEMENTS[name][0]])
+def test_a_committed_table_has_the_families_that_its_name_calls_for(name):
+    table, wanted = read_file(FILES[name])["facts"][0], STATEMENTS[name][0]
+    whole = [block for block in table["blocks"] if block["family"]]
+    with checker_steps():
+        found = [covered(block["family"], [row[0] for row in block["rows"]]) for block in whole]
+    assert (found, table["relations"]) == (wanted["families"], wanted["relations"])

@@ -17,10 +17,12 @@ from verifier.certify import (
 from verifier.certify import widths as width_certificates
 from verifier.checker.checking import check_certificate
 from verifier.checker.families import FAMILIES
+from verifier.checker.guards import Refusal
 from verifier.checker.polynomials import plain_polynomial
-from verifier.checker.problems import PROBLEMS
+from verifier.checker.problems import PROBLEMS, Solved
 from verifier.checker.relations import RELATIONS
 from verifier.checker.sweep import answer
+from verifier.checker.width import boundary, degree, narrower
 from verifier.structure import widths
 
 FAIR = ["1/2", "1/2"]
@@ -217,3 +219,82 @@ def test_the_other_relations_hold_up_to_their_bounds_and_no_further():
     worlds, small = RELATIONS["inference to clique"].values()
     assert [worlds(gate("ab"), lone_vertices(n, 1)) for n in (4, 8)] == [True, False]
     assert [small(gate("ab"), lone_vertices(1, k)) for k in (4, 5)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("pair", "name", "source", "value"),
+    [
+        ("clique to inference", "Pr = k! cliques / n^k", {"n": 4, "k": 3, "value": 4}, "3/8"),
+        (
+            "chained_clique to inference",
+            "Pr = solutions / choices",
+            {"classes": [[0, 1], [2, 3, 4]], "value": 2},
+            "1/3",
+        ),
+        ("machine to inference", "equal values", {"value": 1}, "1"),
+        ("machine to machine", "equal values", {"value": 1}, "1"),
+        ("machine to machine", "Lemma 8's value", {"steps": 2, "value": Fraction(3, 4)}, "21/32"),
+        ("circuit to inference", "equal values", {"value": 1}, "1"),
+        ("circuit to explanation", "Pr = share / 2^k", {"k": 3, "value": Fraction(1, 2)}, "1/16"),
+    ],
+)
+def test_an_identity_holds_for_one_value_only(pair, name, source, value):
+    targets = [Solved(value=Fraction(value) * factor) for factor in (1, 2, Fraction(1, 2))]
+    assert [RELATIONS[pair][name](Solved(**source), y) for y in targets] == [True, False, False]
+
+
+def test_only_worlds_and_values_of_positive_probability_are_counted(valid):
+    def certain_of(states, spare):
+        row = [f"1/{states}"] * states + ["0"] * spare
+        variable = {"name": "a", "states": list(map(str, range(len(row)))), "parents": []}
+        variables = [{**variable, "rows": [], "default": row}]
+        question = {"query": {}, "given": {}, "threshold": "0"}
+        return PROBLEMS["inference"]({"variables": variables, **question})
+
+    worlds = RELATIONS["inference to chained_clique"]["a solution for each world"]
+    assert [worlds(certain_of(2, 1), Solved(value=count)) for count in (2, 3)] == [True, False]
+    # Each state and each symbol is named in one place only: |Q| = 4 and |Γ| = 4.
+    machine = {
+        "start": "s",
+        "accept": "a",
+        "blank": "_",
+        "transitions": [["p", "0", "q", "1", "R"]],
+    }
+    x = Solved(machine=machine, input=["2"])
+    few = RELATIONS["machine to inference"]["2|Q||Γ| values"]
+    assert [few(x, certain_of(states, 3)) for states in (32, 33)] == [True, False]
+
+
+@pytest.mark.parametrize(("second", "code"), [("19/100", 0), ("21/100", 0), ("2101/10000", 1)])
+def test_a_row_may_miss_1_by_a_hundredth_and_is_then_divided_by_its_sum(valid, check, second, code):
+    prior = str(Fraction(second) / (Fraction(4, 5) + Fraction(second)))
+    claim = {"joint": prior, "evidence": "1", "probability": prior, "exceeds": False}
+    changes = {"network.variables.0.rows.0.1.1": second, "given": {}, "claim": claim}
+    assert check(valid("inference", changes)).code == code
+
+
+def test_a_tree_needs_a_root_and_a_circuit_has_no_more_settings_than_variables(valid, check):
+    assert "range of an integer" in check(valid("procedure", {"tree": []})).reason
+    with pytest.raises(Refusal, match="range of an integer"):
+        PROBLEMS["circuit"]({"n": 1, "k": 2, "gates": [], "threshold": "0"})
+    assert PROBLEMS["circuit"]({"n": 0, "k": 0, "gates": [], "threshold": "0"}).value == 0
+
+
+def test_a_table_says_what_it_covers_whatever_the_order_of_its_keys(valid):
+    reordered = {"blocks.0.rows.0.0": lambda source: dict(reversed(source.items()))}
+    fact = check_certificate(valid("sweep", reordered))
+    assert fact.established == (
+        "From clique to inference, in 1 Yes, 1 No and 0 symbolic rows; always: equal answers, "
+        "Theorem 6's network, Pr = k! cliques / n^k; whole families of sources: graphs n=2 k=2"
+    )
+    assert fact.not_established == ("anything about a source that is not in the table",)
+    assert len(check_certificate(valid("sweep", {"relations": []})).not_established) == 2
+
+
+def test_the_search_finds_the_width_of_small_graphs():
+    for graph in nx.graph_atlas_g()[53:209:3]:  # on 6 vertices
+        neighbours, none = [set(graph[v]) for v in graph], [set() for _ in graph]
+        found = widths(graph)
+        for cost, width in ((degree, found.treewidth.upper), (boundary, found.pathwidth.upper)):
+            assert narrower(neighbours, none, cost, width + 1)
+            assert not narrower(neighbours, none, cost, width)

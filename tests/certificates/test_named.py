@@ -110,3 +110,11 @@ def test_each_claim_has_a_statement_in_the_checker_or_a_reason_why_not():
 def test_no_certificate_contradicts_the_audit(name, status):
     [claim] = [claim for claim in all_claims() if claim.id == name]
     assert status in certificate_for(claim, Finding(status, "a scope"))
+
+
+def test_a_named_certificate_has_all_of_its_facts_and_says_that_they_are_all(check):
+    certificate = certificate_for(select(["lemma8.bounds"])[-1], Finding("proved", "in full"))
+    assert "any part of lemma8.bounds" in check(certificate).fact.not_established[-1]
+    assert "any part of" not in str(check({**certificate, "name": None}).fact.not_established)
+    for facts in (certificate["facts"][:1], certificate["facts"] * 2):
+        assert "length of a list" in check({**certificate, "facts": facts}).reason
