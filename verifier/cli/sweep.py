@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import shlex
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -36,7 +37,10 @@ EXAMPLE = """\
 
 # From the worst verdict to the best.
 _EXITS = {"refuted": Exit.REFUTED, "undecided": Exit.UNDECIDED, "holds": Exit.ANSWERED}
-_NOT_FOR_SWEEP = ("reduction", "sizes", "save", "certificate", "draw", "json")
+_SWEEP_OPTIONS = (
+    *("instances", "coverage", "random", "seed", "symbolic", "answers_only", "allow_one_sided"),
+    *("timeout", "jobs", "scheduler", "resume"),
+)
 _WIDEST_CELL = 20
 
 
@@ -67,7 +71,8 @@ def run(args: argparse.Namespace) -> Outcome:
 
     if args.reduction is None:
         return _built_in_list()
-    reductions, notes = _sweepable(find_reductions(args.reduction), args)
+    defined = find_reductions(args.reduction)
+    reductions, notes = _sweepable(defined, args)
     sizes = _sizes_for_each(reductions, args)
     results = [_sweep(*pair, args) for pair in zip(reductions, sizes, strict=True)]
     worst = min(results, key=lambda result: list(_EXITS).index(result.verdict))
@@ -76,7 +81,7 @@ def run(args: argparse.Namespace) -> Outcome:
         data["reductions"] = [result.to_json() for result in results]
     lines = [line for result in results for line in ("", *_lines(result))][1:]
     if worst.counterexample or (worst.undecided and not args.symbolic):
-        lines.append(_saved(worst, args, several=len(results) > 1))
+        lines.append(_saved(worst, args, several=len(defined) > 1))
     notes += dict.fromkeys(note for result in results for note in result.notes)
     if args.draw:
         from verifier.report.files import draw_sweep
@@ -129,7 +134,7 @@ def _sweep(
 ) -> SweepResult:
     from verifier.sweeping.sweep import sweep
 
-    options = {k: v for k, v in vars(args).items() if k not in _NOT_FOR_SWEEP and v is not None}
+    options = {k: v for k, v in vars(args).items() if k in _SWEEP_OPTIONS and v is not None}
     if not args.certificate:
         return sweep(reduction, sizes, **options)
     from verifier import certify
@@ -152,7 +157,7 @@ def _saved(result: SweepResult, args: argparse.Namespace, several: bool) -> str:
     found = result.counterexample or result.undecided[0]
     write_atomically(args.save, json.dumps(found.instance) + "\n")
     target = f"{args.reduction}:{result.reduction}" if several else args.reduction
-    return f"To replay it: verifier reduce {target} {args.save}"
+    return f"To replay it: verifier reduce {shlex.join([target, args.save])}"
 
 
 def _lines(result: SweepResult) -> list[str]:
