@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -274,6 +276,24 @@ def test_a_time_limit_works_off_the_main_thread_and_hides_no_counterexample():
     thread.start()
     thread.join()
     assert results[0].verdict == "refuted" and len(results[0].undecided) == 1
+
+
+def test_a_time_limit_off_the_main_thread_does_not_hang_a_debugger_later():
+    script = """
+import sys, threading
+from verifier.runtime.watchdog import Watchdog
+
+def timed():
+    with Watchdog(30) as watchdog:
+        watchdog.run(int)
+
+thread = threading.Thread(target=timed)
+thread.start()
+thread.join()
+sys.settrace(lambda *_: None)
+(lambda: None)()
+"""
+    subprocess.run([sys.executable, "-c", script], timeout=60, check=True)
 
 
 def test_random_counterexamples_are_shrunk():

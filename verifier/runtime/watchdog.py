@@ -78,8 +78,10 @@ class Watchdog:
     def _disarm(self) -> None:
         self._deadline = inf
         if not self._by_signal:
+            # An interruption already on its way arrives here. Withdrawing it instead would leave
+            # Python 3.11 with a flag set, on which any traced thread then spins for ever.
             with self._lock:
-                self._raise_in_owner(None)
+                pass
 
     def _watch(self) -> None:
         while not self._finished.wait(_POLL_SECONDS):
@@ -89,12 +91,9 @@ class Watchdog:
                 if self._by_signal:
                     signal.pthread_kill(self._owner, signal.SIGVTALRM)
                 else:
-                    self._raise_in_owner(ctypes.py_object(_Interrupted))
+                    owner, error = ctypes.c_ulong(self._owner), ctypes.py_object(_Interrupted)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(owner, error)
 
     def _on_signal(self, *_: object) -> None:
         if time.monotonic() > self._deadline:
             raise _Interrupted
-
-    def _raise_in_owner(self, error: object) -> None:
-        """With None, withdraw an error that is still on its way."""
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._owner), error)
