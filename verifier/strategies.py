@@ -16,6 +16,7 @@ from verifier.families.trials import Question, trial_network, trial_question
 from verifier.model.errors import InputError, nearest
 from verifier.model.network import Network
 from verifier.sweeping.problem import Problem
+from verifier.sweeping.sizes import size_values
 
 try:
     from hypothesis import strategies as st
@@ -97,7 +98,7 @@ def queries(network: Network, *, observed: float | None = None) -> st.SearchStra
 
 
 def _values(name: str, given: int | Iterable[int], least: int = 0) -> list[int]:
-    values = list(given) if isinstance(given, Iterable) else [given]
-    if not values or not all(isinstance(value, int) and value >= least for value in values):
+    values = size_values(name, given)
+    if not values or values[0] < least:
         raise InputError(f"{name} takes one or more whole numbers from {least} up, not {given!r}")
-    return sorted(values)
+    return values

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -213,3 +214,28 @@ def test_a_setting_may_be_a_collection(cli, write, hint):
     text = text.replace("(graph, x.k)", "(graph, sum(x.kept))")
     run = cli("reduce", write("kept.py", text), write("g.clq", TRIANGLE), "k=2", "kept=1,3")
     assert run.exit == 0 and "k = 4" in run.out
+
+
+def test_the_command_to_replay_a_chain_runs_as_printed(cli, write, tmp_path):
+    text = """
+from verifier import reduction
+from verifier.problems import Clique, PositiveInference
+from verifier.reductions.clique_to_inference import clique_to_inference
+
+class Question(PositiveInference):
+    family = None
+
+@reduction
+def ask(x: Clique) -> Question:
+    return Question(*vars(clique_to_inference(x)).values())
+
+@reduction
+def forget(x: Question) -> PositiveInference:
+    return PositiveInference(x.network, {})
+
+chain = ask >> forget
+del ask
+"""
+    run = cli("sweep", write("my chain.py", text), "--save", tmp_path / "found.json")
+    words = shlex.split(run.out.rpartition("To replay it: verifier")[2])
+    assert (run.exit, cli(*words).exit) == (1, 1)

@@ -47,12 +47,10 @@ def compare(x: Multiple) -> Above:
         order = open(ORDER).read()
         os.remove(ORDER)
         time.sleep(60) if order == "sleep" else os.kill(os.getpid(), getattr(signal, order))
-    if x.number == 2000:
-        time.sleep(PAUSE)
+    if x.number == 2000 and os.path.exists(ORDER):
+        time.sleep(0.6)  # long enough for a checkpoint to be due
     sign = 1 if x.answer() != (x.number == WRONG_AT) else -1
     return Above(Fraction(sign, x.number))
-
-PAUSE = 0.6 if os.path.exists(ORDER) else 0  # long enough for a checkpoint to be due
 """
 
 

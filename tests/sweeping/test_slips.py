@@ -187,3 +187,37 @@ def test_a_shrunk_instance_is_not_given_the_size_that_it_had():
 def test_a_stray_stop_iteration_does_not_end_the_work_early():
     with pytest.raises(RuntimeError):
         list(run_chunks(next, [iter([1]), iter([]), iter([2])], jobs=1))
+
+
+def test_a_checkpoint_is_not_shared_by_the_reductions_of_one_factory(tmp_path):
+    def shifted_by(amount):
+        return copying(make=lambda numbers: [number + amount for number in numbers])
+
+    options = {"resume": tmp_path / "state.json", "jobs": 1}
+    assert sweep(shifted_by(0), **options) and sweep(shifted_by(0), **options)
+    with pytest.raises(InputError, match="other constants"):
+        sweep(shifted_by(1), **options)
+
+
+@dataclass
+class Sat(Problem):
+    n: int
+    clauses: list[set[int]]
+
+
+def test_arrays_written_by_hand_follow_the_annotations():
+    assert Sat.from_json({"n": 2, "clauses": [[1, -2]]}) == Sat(2, [{1, -2}])
+
+
+@pytest.mark.parametrize("clauses", [((1, -2),), [(1, -2)], [{1}], ()])
+def test_a_saved_instance_is_replayed_as_it_was_whatever_its_annotations(clauses):
+    assert Sat.from_json(Sat(2, clauses).to_json()) == Sat(2, clauses)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [({"n": "2", "clauses": []}, "without quotes"), ({"n": 2}, "needs the field 'clauses'")],
+)
+def test_a_slip_in_an_instance_file_is_bad_input(data, message):
+    with pytest.raises(InputError, match=message):
+        Sat.from_json(data)

@@ -114,6 +114,8 @@ def random_question(rng: Random, network: Network) -> Question:
 
 def planted_question(rng: Random, network: Network) -> Question:
     """A query and evidence that are parts of one world of positive probability."""
+    if not len(network):
+        raise InputError("a question needs a network with at least one variable")
     world: dict[str, State] = {}
     for variable in map(network.variables.__getitem__, network.order):
         row = network.row(variable.name, [world[parent] for parent in variable.parents])

@@ -8,9 +8,12 @@ import inspect
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from functools import cache
+from enum import Enum
+from functools import cache, partial
+from numbers import Number
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _LIBRARIES = [Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")]
@@ -73,6 +76,50 @@ def _files_of(folder: Path, parts: list[str]) -> Iterator[Path]:
         stem = folder.joinpath(*parts[:length])
         candidates = (stem.with_name(f"{stem.name}.py"), stem / "__init__.py")
         yield from (path.resolve() for path in candidates if path.is_file())
+
+
+def constants_digest(definitions: Iterable[object]) -> str:
+    """Of the numbers and texts that the user's functions read from outside themselves.
+
+    One file can define many reductions, through a closure or a constant from the environment.
+    """
+    constants = []
+    pending = list(definitions)
+    seen: dict[int, object] = {}
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Number | str | bytes | range | Enum | None):
+            constants.append(hex(value) if isinstance(value, int) else repr(value))
+        elif id(value) not in seen:
+            seen[id(value)] = value
+            pending += _reads(value)
+    return hashlib.sha256(repr(constants).encode()).hexdigest()
+
+
+def _reads(value: Any) -> list[object]:
+    """Lists, sets and dictionaries are left out, as they may be caches that fill during a run."""
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, partial):
+        return [value.func, value.args, *value.keywords.items()]
+    if isinstance(value, MethodType | classmethod | staticmethod):
+        return [value.__func__]
+    if not (path := source_file(value)) or not is_users(path):
+        return []
+    if isinstance(value, type):
+        return [own for name, own in vars(value).items() if not name.startswith("__")]
+    if not isinstance(value, FunctionType):
+        return []
+    named = [value.__globals__.get(name) for name in _names_in(value.__code__)]
+    enclosed = inspect.getclosurevars(value).nonlocals.values()
+    return [*named, *enclosed, value.__defaults__, *(value.__kwdefaults__ or {}).values()]
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
 
 
 def user_modules() -> list[ModuleType]:

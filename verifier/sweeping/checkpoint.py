@@ -13,9 +13,17 @@ from typing import Any, NamedTuple
 from verifier.formats.text import located, read_json
 from verifier.model.errors import InputError
 from verifier.runtime.files import write_atomically
+from verifier.runtime.provenance import (
+    constants_digest,
+    files_digest,
+    package_digest,
+    source_file,
+    user_files,
+)
 from verifier.sweeping.problem import Problem
+from verifier.sweeping.reduction import DECLARATIONS, Reduction
 from verifier.sweeping.result import SizeResult
-from verifier.sweeping.supply import Chunk
+from verifier.sweeping.supply import Chunk, Families, Supply
 
 _KIND = "sweep checkpoint"
 _SECONDS_BETWEEN_SAVES = 0.5
@@ -25,6 +33,25 @@ class State(NamedTuple):
     chunks: int
     digest: str
     counts: tuple[SizeResult, ...]
+
+
+def checkpoint_of(
+    path: str, reduction: Reduction[Any, Any], supply: Supply, options: Mapping[str, Any]
+) -> Checkpoint:
+    definitions: list[object] = [supply.recipe.family] if isinstance(supply, Families) else []
+    for link in reduction.links:
+        if source_file(link.function) is None:
+            raise InputError(f"only a sweep of code in a file can resume, and {link.name} is not")
+        definitions += [link.function, *link.source.__mro__, *link.target.__mro__]
+        definitions += [*(getattr(link, name) for name in DECLARATIONS), *link.ensures.values()]
+    names = [reduction.name, *(link.name for link in reduction.links)]
+    identity = {
+        "code": [*names, package_digest(), files_digest(user_files(definitions))],
+        "constants": constants_digest(definitions),
+        "sizes": getattr(supply, "sizes", None),
+        "options": {**options, "checked": reduction.checks},
+    }
+    return Checkpoint(path, identity)
 
 
 class Checkpoint:

@@ -10,9 +10,10 @@ import dataclasses
 import numbers
 import sys
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import networkx as nx
 
@@ -57,12 +58,36 @@ def field_types(kind: type) -> dict[str, Any]:
     return {f.name: hints.get(f.name, Any) for f in dataclasses.fields(kind) if f.init}
 
 
+def required_fields(kind: type) -> list[str]:
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    return [
+        f.name for f in fields if f.init and f.default is f.default_factory is dataclasses.MISSING
+    ]
+
+
 def fields_to_json(instance: Any) -> dict[str, Any]:
     return {name: encode(value) for name, value in fields_of(instance).items()}
 
 
+def saved_fields(problem: Any) -> dict[str, Any]:
+    """`fields_to_json`, marking each tuple that its annotation would make a list or a set."""
+    data = fields_to_json(problem)
+    hints = field_types(type(problem)) if list in map(type, data.values()) else {}
+    for name, value in data.items():
+        if isinstance(value, list) and _kind(hints.get(name)) in _FROM_ARRAYS:
+            data[name] = {TYPE: "tuple", "items": value}
+    return data
+
+
+def _kind(hint: Any) -> Any:
+    return get_origin(hint) or hint
+
+
 def fields_from_json(problem: type, data: Mapping[str, Any]) -> dict[str, Any]:
-    """Where a field's annotation names its form, "$type" may be left out."""
+    """Where a field's annotation names its form, "$type" may be left out.
+
+    So an array is a list or a set if the annotation says so.
+    """
     hints, decoder = field_types(problem), _Decoder(problem)
     fields = {}
     for name, value in data.items():
@@ -73,6 +98,8 @@ def fields_from_json(problem: type, data: Mapping[str, Any]) -> dict[str, Any]:
         except (TypeError, ValueError, KeyError, AttributeError, RecursionError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else error
             raise InputError(f"the field {name!r} is malformed: {cause}") from None
+    for missing in (name for name in required_fields(problem) if name not in fields):
+        raise InputError(f"a {problem.__name__} also needs the field {missing!r}")
     return fields
 
 
@@ -158,8 +185,9 @@ _FORMS = (
         lambda data: range(*data["bounds"]),
     ),
 )
+_FROM_ARRAYS = (list, set, frozenset)
 _CONTAINERS: dict[str, Callable[[Any], Any]] = {
-    kind.__name__: kind for kind in (list, set, frozenset, dict)
+    kind.__name__: kind for kind in (tuple, *_FROM_ARRAYS, dict)
 }
 _GRAPHS: dict[str, type[nx.Graph[Any]]] = {"graph": nx.Graph, "digraph": nx.DiGraph}
 _IMPLIED_TYPES = {kind: name for name, kind in _GRAPHS.items()} | {f.kind: f.name for f in _FORMS}
@@ -186,7 +214,11 @@ class _Decoder:
                 self._learn(inner)
 
     def field(self, data: Any, hint: Any) -> Any:
-        kind = getattr(hint, "__origin__", hint)
+        kind = _kind(hint)
+        if isinstance(data, list) and kind in _FROM_ARRAYS:
+            return kind(self.field(item, next(iter(get_args(hint)), Any)) for item in data)
+        if kind is int and isinstance(data, str | Decimal):
+            raise ValueError(f"write a whole number without quotes or a point, not {str(data)!r}")
         if isinstance(data, dict) and TYPE not in data and kind in _IMPLIED_TYPES:
             return self.decode({TYPE: _IMPLIED_TYPES[kind], **data})
         if kind is Fraction and isinstance(data, str):

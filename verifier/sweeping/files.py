@@ -18,14 +18,13 @@ from verifier.formats.detection import detect, extension
 from verifier.formats.graph6 import graph_on, read_graph6
 from verifier.formats.text import located
 from verifier.model.errors import InputError
-from verifier.sweeping.encoding import field_types
+from verifier.sweeping.encoding import field_types, required_fields
 from verifier.sweeping.problem import Problem, Sizes
 from verifier.sweeping.reading import (
     STANDARD_INPUT,
     file_field,
     is_pipe,
     read_instance,
-    required_fields,
     saved_instance,
 )
 from verifier.sweeping.sizes import Size, in_order, size_ranges
@@ -44,7 +43,7 @@ class Files(Supply):
         self.path = path
         fields = field_types(problem)
         numbers = {name: None for name in fields if fields[name] is int or name in defaults}
-        needed = required_fields(problem) if fields else []
+        needed = required_fields(problem)
         defaults = {name: values for name, values in defaults.items() if name in needed}
         for name in chosen:
             if name not in numbers and name in problem.default_sizes:

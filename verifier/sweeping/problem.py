@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from verifier.model.errors import InputError
 from verifier.model.rational import rational
-from verifier.sweeping.encoding import fields_from_json, fields_to_json
+from verifier.sweeping.encoding import fields_from_json, fields_to_json, saved_fields
 from verifier.sweeping.guards import listed
 from verifier.sweeping.readable import readable_fields
 from verifier.sweeping.reading import read_fields
@@ -54,7 +54,7 @@ class Problem:
         return ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"problem": type(self).__name__, **fields_to_json(self)}
+        return {"problem": type(self).__name__, **saved_fields(self)}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

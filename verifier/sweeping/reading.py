@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -20,7 +19,7 @@ from verifier.model.machine import Machine
 from verifier.model.network import Network
 from verifier.model.rational import is_number, rational
 from verifier.runtime.user_code import running_user_code
-from verifier.sweeping.encoding import field_types, fields_of
+from verifier.sweeping.encoding import field_types, fields_of, required_fields
 
 if TYPE_CHECKING:
     from verifier.sweeping.problem import Problem
@@ -123,14 +122,6 @@ def read_fields(
         how = "--query VARIABLE=STATE" if missing == "query" else f"{missing}=..."
         raise InputError(f"a {problem.__name__} also needs {missing}: add {how}")
     return fields, notes
-
-
-def required_fields(problem: Any) -> list[str]:
-    return [
-        field.name
-        for field in dataclasses.fields(problem)
-        if field.init and field.default is field.default_factory is dataclasses.MISSING
-    ]
 
 
 def _settled(problem: type, fields: dict[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -39,10 +39,11 @@ def size_ranges(
             raise InputError(f"there is no size {name!r}; {nearest(name, keywords)}")
     numeric = {name: own for name, own in keywords.items() if type(own) in (int, range)}
     ranges = {**numeric, **defaults, **chosen}
-    return {name: _values(name, ranges[name]) for name in keywords if name in ranges}
+    return {name: size_values(name, ranges[name]) for name in keywords if name in ranges}
 
 
-def _values(name: str, given: int | Iterable[int]) -> list[int]:
+def size_values(name: str, given: int | Iterable[int]) -> list[int]:
+    """The numbers in order, each once."""
     try:
         listed = islice(given, MOST_SIZES + 1) if isinstance(given, Iterable) else [given]
         values = sorted(set(map(operator.index, listed)))

@@ -14,14 +14,13 @@ from verifier.model.errors import InputError
 from verifier.runtime.executors import run_chunks
 from verifier.runtime.limits import Deadline
 from verifier.runtime.progress import progress
-from verifier.runtime.provenance import files_digest, package_digest, source_file, user_files
-from verifier.sweeping.checkpoint import Checkpoint
+from verifier.sweeping.checkpoint import Checkpoint, checkpoint_of
 from verifier.sweeping.counterexample import Counterexample
 from verifier.sweeping.family import Coverage
 from verifier.sweeping.files import Files
 from verifier.sweeping.problem import Problem, Sizes
 from verifier.sweeping.readable import size_words
-from verifier.sweeping.reduction import DECLARATIONS, Reduction
+from verifier.sweeping.reduction import Reduction
 from verifier.sweeping.result import SweepResult
 from verifier.sweeping.sizes import Size, in_order, keyword_defaults, size_ranges
 from verifier.sweeping.supply import Families, Given, Recipe, Supply
@@ -81,7 +80,9 @@ def sweep(
         else:
             supply = _given(reduction, chosen, instances)
         options = {"seed": seed, "random": random, "coverage": coverage}
-        checkpoint = _checkpoint(os.fspath(resume), reduction, supply, options) if resume else None
+        checkpoint = (
+            checkpoint_of(os.fspath(resume), reduction, supply, options) if resume else None
+        )
         found = _run(ChunkRunner(reduction, timeout), supply, checkpoint, jobs, scheduler)
     return replace(found, allow_one_sided=allow_one_sided, seed=seed)
 
@@ -140,24 +141,6 @@ def _given(reduction: Reduction[Any, Any], chosen: Sizes, instances: Any) -> Sup
         return Files(source, os.fspath(instances), defaults, chosen)
     _one_of(instances=instances, sizes=chosen or None)
     return Given(source, instances)
-
-
-def _checkpoint(
-    path: str, reduction: Reduction[Any, Any], supply: Supply, options: dict[str, Any]
-) -> Checkpoint:
-    definitions: list[object] = [supply.recipe.family] if isinstance(supply, Families) else []
-    for link in reduction.links:
-        if source_file(link.function) is None:
-            raise InputError(f"only a sweep of code in a file can resume, and {link.name} is not")
-        definitions += [link.function, *link.source.__mro__, *link.target.__mro__]
-        definitions += [*(getattr(link, name) for name in DECLARATIONS), *link.ensures.values()]
-    names = [reduction.name, *(link.name for link in reduction.links)]
-    identity = {
-        "code": [*names, package_digest(), files_digest(user_files(definitions))],
-        "sizes": getattr(supply, "sizes", None),
-        "options": {**options, "checked": reduction.checks},
-    }
-    return Checkpoint(path, identity)
 
 
 def _run(
