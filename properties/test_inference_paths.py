@@ -69,6 +69,7 @@ def force_paths(patch, rng):
     patch.setattr(tensor, "_PRODUCTS_PER_CALL", rng.choice([5, 2**21]))
     patch.setattr("verifier.inference.maximise._COPIES", rng.choice([4, 4, 2**60]))
     patch.setattr("verifier.inference.event._SMALL_PART", rng.choice([0, 16]))
+    patch.setattr("verifier.inference.ties._PRODUCTS_PER_BATCH", rng.choice([3, 2**13]))
     patch.setattr(gates, "is_wide", lambda *_: rng.random() < 0.7)
     patch.setattr(posteriors, "_QUICK_SECONDS", 0)
     patch.setattr("verifier.inference.routing._FEW_WORLDS", 0)

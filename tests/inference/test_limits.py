@@ -1,6 +1,7 @@
 """Questions at the edge of time and memory: answered, or refused with the reason."""
 
 import time
+import tracemalloc
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -73,6 +74,23 @@ def test_map_conditions_on_maximised_variables_to_fit_the_budget():
     best = explain(network, over=over, memory="100K")
     assert best.assignment == dict.fromkeys(over, 0)
     assert (best.joint, best.unique) == (Fraction(9**14 + 1, 2 * 10**14), False)
+
+
+def test_ties_that_fill_the_tables_keep_to_the_budget():
+    # The independent sets of a grid, all equally likely.
+    side, not_both = 12, [[1, 0], [1, 0], [1, 0], [0, 1]]
+    edges = [(v - side, v) for v in range(side, side**2)]
+    edges += [(v - 1, v) for v in range(side**2) if v % side]
+    tests = [Variable(f"{u}-{v}", [0, 1], [f"c{u}", f"c{v}"], not_both) for u, v in edges]
+    network = Network([*coins(side**2), *tests])
+    tracemalloc.start()
+    try:
+        best = explain(network, {test.name: 0 for test in tests}, memory="8M")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (set(best.assignment.values()), best.unique) == ({0}, False)
+    assert peak < 8 * 2**20
 
 
 def test_a_gate_with_many_listed_rows():

@@ -19,7 +19,8 @@ from verifier.inference.execution import collect, over_slices, sum_out
 from verifier.inference.planning import Plan, first_plan, make_plan
 from verifier.inference.settings import Settings
 from verifier.inference.simplify import Product, components
-from verifier.inference.tensor import ONE, Scope, Tensor, aligned
+from verifier.inference.tensor import ONE, Scope, Tensor
+from verifier.inference.ties import first_best
 from verifier.inference.tree import cost_of, entry_bytes
 from verifier.model.row import Weight
 from verifier.runtime.limits import Deadline
@@ -145,56 +146,5 @@ def _solve_slice(
         variable: [place * place_value.get(variable, 0) for place in positions_in(domain)]
         for variable, domain in domains.items()
     }
-    rank, unique = _first_best(inside, plan, worth, deadline)
+    rank, unique = first_best(inside, plan.steps, worth, deadline)
     return Best(weight, rank + sum(own[0] for own in worth.values() if len(own) == 1), unique)
-
-
-def _first_best(
-    inside: list[Tensor], plan: Plan, worth: Mapping[int, list[int]], deadline: Deadline
-) -> tuple[int, bool]:
-    """Follow every way of attaining the root's value downwards, then rank the ways upwards."""
-    leaves = len(inside) - len(plan.steps)
-    reached: list[set[Scope]] = [set() for _ in inside]
-    reached[-1].add(())
-    ways: dict[tuple[int, Scope], list[tuple[int, Scope, Scope]]] = {}
-    for node in reversed(range(leaves, len(inside))):
-        left, right, _ = plan.steps[node - leaves]
-        for index in reached[node]:
-            deadline.check()
-            found = ways[node, index] = _ways(
-                inside[node], index, inside[left], inside[right], worth
-            )
-            reached[left].update(way[1] for way in found)
-            reached[right].update(way[2] for way in found)
-    first: dict[tuple[int, Scope], tuple[int, bool]] = {}
-    for (node, index), found in reversed(ways.items()):
-        left, right, _ = plan.steps[node - leaves]
-        options = []
-        for rank, left_index, right_index in found:
-            left_rank, left_unique = first.get((left, left_index), (0, True))
-            right_rank, right_unique = first.get((right, right_index), (0, True))
-            options.append((rank + left_rank + right_rank, left_unique and right_unique))
-        first[node, index] = (min(options)[0], len(options) == 1 and options[0][1])
-    return first[len(inside) - 1, ()]
-
-
-def _ways(
-    result: Tensor, index: Scope, left: Tensor, right: Tensor, worth: Mapping[int, list[int]]
-) -> list[tuple[int, Scope, Scope]]:
-    """The states of the variables removed at a step that attain one entry of its result."""
-    fixed = dict(zip(result.scope, index, strict=True))
-    removed = tuple({*left.scope, *right.scope} - fixed.keys())
-    products = _free_part(left, fixed, removed) * _free_part(right, fixed, removed)
-    ways = []
-    for states in np.argwhere(np.asarray(products == result.array.item(index))).tolist():
-        chosen = fixed | dict(zip(removed, states, strict=True))
-        rank = sum(worth[variable][chosen[variable]] for variable in removed)
-        left_index, right_index = (tuple(chosen[v] for v in own.scope) for own in (left, right))
-        ways.append((rank, left_index, right_index))
-    return ways
-
-
-def _free_part(tensor: Tensor, fixed: Mapping[int, int], removed: Scope) -> Any:
-    array = tensor.array[*(fixed.get(variable, slice(None)) for variable in tensor.scope), ...]
-    scope = tuple(variable for variable in tensor.scope if variable not in fixed)
-    return aligned(Tensor(scope, array.astype(object), tensor.bits), removed)
