@@ -239,3 +239,10 @@ del ask
     run = cli("sweep", write("my chain.py", text), "--save", tmp_path / "found.json")
     words = shlex.split(run.out.rpartition("To replay it: verifier")[2])
     assert (run.exit, cli(*words).exit) == (1, 1)
+
+
+def test_an_error_in_a_saved_network_has_its_line(cli, write):
+    coin = '{"name": "c", "states": ["h", "t"], "table": ["0.5", "0.4"]}'
+    text = '{"problem": "PositiveInference", "query": {},\n"network": {"variables": [\n'
+    run = cli("reduce", "inference-to-clique", write("saved.json", text + coin + "]}}"))
+    assert run.exit == 2 and "saved.json, line 3" in run.err

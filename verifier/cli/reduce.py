@@ -64,17 +64,18 @@ def run(args: argparse.Namespace) -> Outcome:
             settings[name] = partial(_observed, texts)
     options = {name: own for name in ("strict", "parent_order") if (own := getattr(args, name))}
     instance, notes = read_instance(reduction.source, args.file, settings, **options)
+    args.notes += notes
     found = run_once(reduction.only() if args.answers_only else reduction, instance, args.timeout)
     if args.out and found.target is not None:
-        notes = [*notes, *_write(found.target, args.out, args.digits)]
+        args.notes += _write(found.target, args.out, args.digits)
     if args.draw:
         from verifier.report.files import draw_run
 
-        notes = [*notes, *draw_run(args.draw, reduction.name, instance, found)]
+        args.notes += draw_run(args.draw, reduction.name, instance, found)
     if found.unchecked:
         unchecked = ", ".join(found.unchecked)
-        notes = [*notes, f"not checked, for lack of time or memory: {unchecked} (see --timeout)"]
-    return _outcome(reduction.name, found, notes)
+        args.notes.append(f"not checked, for lack of time or memory: {unchecked} (see --timeout)")
+    return _outcome(reduction.name, found, args.notes)
 
 
 def _observed(texts: list[str], fields: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -23,9 +23,9 @@ from verifier.sweeping.problem import Problem, Sizes
 from verifier.sweeping.reading import (
     STANDARD_INPUT,
     file_field,
+    holds_saved_instance,
     is_pipe,
     read_instance,
-    saved_instance,
 )
 from verifier.sweeping.sizes import Size, in_order, size_ranges
 from verifier.sweeping.supply import Builder, Chunk, Part, Supply, as_they_are, batches
@@ -66,7 +66,7 @@ class Files(Supply):
                 self.notes.append(f"{entry}: skipped, as it is not an instance file")
 
     def _instances(self, path: str) -> Iterator[Chunk]:
-        for settings in self.sizes if saved_instance(path) is None else [{}]:
+        for settings in [{}] if holds_saved_instance(path) else self.sizes:
             instance, notes = read_instance(self.problem, path, settings)
             self.notes += [
                 note for note in (f"{path}: {n}" for n in notes) if note not in self.notes

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from types import UnionType
 from typing import TYPE_CHECKING, Any, TypeVar, Union, get_args, get_origin
@@ -12,7 +13,7 @@ import networkx as nx
 
 from verifier.formats.files import instance_within, kind_of, load, load_cnf, load_graph
 from verifier.formats.machine_json import load_machine
-from verifier.formats.text import located, read_json
+from verifier.formats.text import json_document, located, read_text
 from verifier.model.errors import InputError, nearest
 from verifier.model.formula import CNF
 from verifier.model.machine import Machine
@@ -53,8 +54,7 @@ def read_instance(
     """
     if is_pipe(path):
         raise InputError("this is not an ordinary file; save its content to one", file=path)
-    saved = saved_instance(path)
-    with located(file=path), running_user_code():
+    with _saved_in(path) as saved, running_user_code():
         if options and (saved is not None or Network not in _kinds_of_fields(problem).values()):
             raise InputError("--strict and --parent-order go with the file of a network")
         if saved is None:
@@ -73,10 +73,20 @@ def is_pipe(path: str) -> bool:
     return path == STANDARD_INPUT or (os.path.exists(path) and not ordinary)
 
 
-def saved_instance(path: str) -> dict[str, Any] | None:
-    """The JSON form of the instance in the file, if it is that kind of file."""
+def holds_saved_instance(path: str) -> bool:
+    with _saved_in(path) as saved:
+        return saved is not None
+
+
+@contextmanager
+def _saved_in(path: str) -> Iterator[dict[str, Any] | None]:
+    """The JSON form of the instance, if it is that kind of file. Errors get the file and line."""
     with located(file=path):
-        return instance_within(read_json(path)) if kind_of(path) == "json" else None
+        if kind_of(path) != "json":
+            yield None
+            return
+        with json_document(read_text(path)) as data:
+            yield instance_within(data)
 
 
 def _from_saved(problem: type[P], saved: dict[str, Any], settings: Mapping[str, Any]) -> P:
