@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from heapq import heapify, heappop, heappush
 from math import log2
 from random import Random
+from typing import Any
 
 from verifier.inference.tensor import Scope
 from verifier.model.errors import LimitExceeded
@@ -29,6 +30,16 @@ def _neighbours(scopes: Iterable[Scope]) -> dict[int, set[int]]:
     return neighbours
 
 
+def _least_first(score: dict[int, Any], heap: list[tuple[Any, int]]) -> Iterator[tuple[Any, int]]:
+    """Take each variable out of `score` in turn. A caller that changes a score pushes it too."""
+    heapify(heap)
+    while score:
+        value, variable = heappop(heap)
+        if score.get(variable) == value:
+            del score[variable]
+            yield value, variable
+
+
 def smallest_table_first(
     scopes: Iterable[Scope], sizes: Mapping[int, int], keep: Collection[int]
 ) -> list[int]:
@@ -41,18 +52,13 @@ def smallest_table_first(
     weigh = length.__getitem__
     score = {v: sum(map(weigh, own)) - length[v] for v, own in neighbours.items() if v not in keep}
     heap = [(value, variable) for variable, value in score.items()]
-    heapify(heap)
     order = []
-    while score:
-        value, variable = heappop(heap)
-        if score.get(variable) != value:
-            continue
+    for value, variable in _least_first(score, heap):
         if value > _STEPS_PER_BIT * _HOPELESS_WIDTH:
             raise LimitExceeded(
                 f"the best plan found needs a table of over 2^{_HOPELESS_WIDTH} entries, "
                 "which no time or memory would allow"
             )
-        del score[variable]
         order.append(variable)
         joined = neighbours[variable]
         joined.remove(variable)
@@ -86,13 +92,8 @@ def least_fill_first(
 
     score = {variable: fill(variable) for variable in neighbours if variable not in keep}
     heap = [(value, variable) for variable, value in score.items()]
-    heapify(heap)
     order = []
-    while score:
-        value, variable = heappop(heap)
-        if score.get(variable) != value:
-            continue
-        del score[variable]
+    for _, variable in _least_first(score, heap):
         order.append(variable)
         joined = neighbours.pop(variable) - {variable}
         changed = set(joined)

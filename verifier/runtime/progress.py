@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from datetime import timedelta
 from shutil import get_terminal_size
@@ -47,10 +47,18 @@ class Progress:
         return f"{self.label}: {', '.join(parts)}"
 
 
-@contextmanager
-def progress(label: str, total: float | None = None, unit: str = "") -> Iterator[Progress]:
+def progress(
+    label: str, total: float | None = None, unit: str = ""
+) -> AbstractContextManager[Progress]:
     """A line of progress, wiped at the end. Only the outermost of nested ones is shown."""
-    counter = Progress(label, total, unit, visible=_drawing_process.get() == os.getpid())
+    drawing = _drawing_process.get()
+    if drawing is None or drawing != os.getpid():
+        return nullcontext(Progress(label, total, unit, visible=False))
+    return _shown(Progress(label, total, unit, visible=True))
+
+
+@contextmanager
+def _shown(counter: Progress) -> Iterator[Progress]:
     token = _drawing_process.set(None)
     try:
         yield counter
