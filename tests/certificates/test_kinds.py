@@ -245,7 +245,7 @@ def test_an_identity_holds_for_one_value_only(pair, name, source, value):
 
 def test_only_worlds_and_values_of_positive_probability_are_counted(valid):
     def certain_of(states, spare):
-        row = [f"1/{states}"] * states + ["0"] * spare
+        row = [f"1/{states}"] * states + ["0/1"] * spare
         variable = {"name": "a", "states": list(map(str, range(len(row)))), "parents": []}
         variables = [{**variable, "rows": [], "default": row}]
         question = {"query": {}, "given": {}, "threshold": "0"}
