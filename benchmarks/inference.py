@@ -116,7 +116,7 @@ def compare(name, stored, leaves, args, folder):
 
 
 def mean_seconds(run, part, limit):
-    """The mean over some queries. A peer that was stopped is credited with the time it was given."""
+    """The mean over some queries. A peer that was stopped is credited with its time limit."""
     results, failure = run
     seconds = [result[0] for result in results[part]]
     if failure == "timeout" and len(results) < part.stop:

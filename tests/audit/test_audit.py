@@ -50,7 +50,7 @@ def test_a_name_selects_a_group_and_a_refuted_claim_its_repair():
 
     assert names("thm6") == ["thm6.hardness", "thm6.count", "thm6.membership"]
     assert names("thm10.states.printed") == ["thm10.states.printed", "thm10.states"]
-    with pytest.raises(InputError, match="did you mean 'thm1[026]'"):
+    with pytest.raises(InputError, match=r"did you mean 'thm1[026]'"):
         select(["thm1"])
 
 
