@@ -65,10 +65,11 @@ def test_a_graph_without_edges_has_width_0(n):
 
 
 def test_the_search_for_treewidth_takes_no_vertex_for_granted():
-    for seed in range(40):
-        graph = nx.gnm_random_graph(9, 17, seed)
-        neighbours, none = [set(graph[v]) for v in graph], [set() for _ in graph]
-        assert narrower(neighbours, none, degree, widths(graph).treewidth.upper + 1)
+    """Always taking a vertex that costs no more than the last one would miss this width of 3."""
+    later = ["568", "237", "48", "48", "589", "7", "79"]
+    graph = nx.Graph((u, int(v)) for u, own in enumerate(later) for v in own)
+    neighbours, none = [set(graph[v]) for v in range(10)], [set() for _ in graph]
+    assert narrower(neighbours, none, degree, 4)
 
 
 def test_a_step_after_the_last_case_is_malformed(valid, check):
