@@ -156,10 +156,12 @@ def _parsed(text: str) -> tuple[Any, list[ErrorInValue]]:
 
 
 def _syntax_error(error: json.JSONDecodeError) -> InputError:
-    before = error.doc[: error.pos].rstrip()
+    # Python points at a trailing comma from 3.13 on, and before that at the bracket after it.
+    end = error.pos + error.doc.startswith(",", error.pos)
+    before = error.doc[:end].rstrip()
     if not error.doc.strip():
         return InputError("the file is empty")
-    if before.endswith(",") and error.doc[error.pos : error.pos + 1] in ("]", "}"):
+    if before.endswith(",") and error.doc[end:].lstrip().startswith(("]", "}")):
         message = "this is not valid JSON: remove the comma after the last item"
         return InputError(message, line=before.count("\n") + 1)
     cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"

@@ -9,6 +9,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -43,6 +44,7 @@ def load_module(path: str | os.PathLike[str]) -> ModuleType:
     # Not named after the file, or a user's random.py would replace the standard one.
     module = ModuleType(f"user_file_{hashlib.sha256(os.fsencode(location)).hexdigest()[:12]}")
     module.__file__ = str(location)
+    module.__spec__ = spec_from_file_location(module.__name__, location)
     sys.modules[module.__name__] = module
     if str(location.parent) not in sys.path:
         sys.path.insert(0, str(location.parent))
