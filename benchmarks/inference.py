@@ -159,7 +159,7 @@ def main():
     parser.add_argument("--networks", nargs="+")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fresh", type=int, default=3, help="fresh queries a network")
-    parser.add_argument("--limit", type=float, default=20, help="seconds a query")
+    parser.add_argument("--limit", type=float, default=30, help="seconds a query")
     args = parser.parse_args()
     os.environ["PYTHONWARNINGS"] = "ignore"
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"

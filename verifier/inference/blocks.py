@@ -7,14 +7,15 @@ parent, then one for its own variable. What is worked out here is remembered wit
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, count, product
+from functools import lru_cache
+from itertools import chain, compress, count, product
 from math import gcd, inf, lcm, prod
-from typing import NamedTuple, TypeAlias, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 
 from verifier.inference.event import positions_in
-from verifier.inference.tensor import MACHINE_BITS, SYMBOLIC_BITS, Array, bits_for
+from verifier.inference.tensor import MACHINE_BITS, SYMBOLIC_BITS, Array
 from verifier.model.errors import LimitExceeded
 from verifier.model.row import Row
 from verifier.model.table import SHARED_ROWS, DefaultTable, ListedTable, Table
@@ -27,6 +28,7 @@ MAX_RULE_ROWS = 2**20
 _LONGEST_DENOMINATOR_BITS = 2048
 _REMEMBERED_ENTRIES = 20_000
 _FEW_ROWS = 24
+_FEW_ENTRIES = 40
 
 
 class Block(NamedTuple):
@@ -56,11 +58,10 @@ class TableView:
         self._whole = _whole(table)
         self._supported: dict[Domains, Domains] = {}
         self._blocks: dict[Domains, Block] = {}
-        self._room = 0
+        self._capacity = _REMEMBERED_ENTRIES + (3 * self._whole.array.size if self._whole else 0)
+        self._room = self._capacity
         self._nonzero = None if self._whole is None else self._whole.array.astype(bool)
-        self.positive = (
-            self._nonzero is not None and np.count_nonzero(self._nonzero) == self._nonzero.size
-        )
+        self.positive = self._nonzero is not None and 0 not in self._nonzero.tobytes()
 
     @staticmethod
     def of(table: Table) -> TableView:
@@ -80,7 +81,7 @@ class TableView:
     def block(self, domains: Domains) -> Block:
         found = self._blocks.get(domains)
         if found is None:
-            found = _reduced(self._part(domains), domains)
+            found = _reduced(*self._part(domains), _selection(domains).places)
             self._make_room(found.array.size)
             self._blocks[domains] = found
         return found
@@ -90,7 +91,7 @@ class TableView:
         if self._room < 0:
             self._supported.clear()
             self._blocks.clear()
-            self._room = _REMEMBERED_ENTRIES + (3 * self._whole.array.size if self._whole else 0)
+            self._room = self._capacity
 
     def _find_support(self, domains: Domains) -> Domains:
         table = self._table
@@ -98,11 +99,11 @@ class TableView:
             return support_of(restricted(self._nonzero, domains), domains)
         if isinstance(table, DefaultTable):
             return _support_of_gate(table, domains)
-        return support_of(self._part(domains).array.astype(bool), domains)
+        return support_of(self._part(domains)[0].astype(bool), domains)
 
-    def _part(self, domains: Domains) -> _Scaled:
+    def _part(self, domains: Domains) -> tuple[Array, int]:
         if self._whole is not None:
-            return _Scaled(restricted(self._whole.array, domains), self._whole.denominator)
+            return restricted(self._whole.array, domains), self._whole.denominator
         shape = [domain.bit_count() for domain in domains[:-1]]
         if prod(shape) > MAX_RULE_ROWS and not isinstance(self._table, ListedTable):
             raise LimitExceeded(f"a rule would have to be run on {prod(shape):,} rows")
@@ -111,24 +112,43 @@ class TableView:
         kept = [size for size in shape if size > 1]
         everything = [(1 << size) - 1 for size in kept]
         array = array.reshape(*kept, self._table.width)
-        return _Scaled(restricted(array, (*everything, domains[-1])), denominator)
+        return restricted(array, (*everything, domains[-1])), denominator
+
+
+class _Selection(NamedTuple):
+    """How to cut an array down to some domains. `places` are those that keep an axis."""
+
+    index: tuple[Any, ...]
+    gathers: tuple[tuple[Array, int], ...]
+    places: tuple[int, ...]
+
+
+@lru_cache(maxsize=4096)
+def _selection(domains: Domains) -> _Selection:
+    index: list[int | slice] = []
+    gathers = []
+    places: list[int] = []
+    for place, domain in enumerate(domains):
+        first, end = (domain & -domain).bit_length() - 1, domain.bit_length()
+        if end == first + 1:
+            index.append(first)
+            continue
+        index.append(slice(first, end))
+        if domain.bit_count() < end - first:
+            gathers.append((_offsets(domain >> first), len(places)))
+        places.append(place)
+    return _Selection((*index, ...), tuple(gathers), tuple(places))
+
+
+@lru_cache(maxsize=1024)
+def _offsets(domain: int) -> Array:
+    return np.array(positions_in(domain))
 
 
 def restricted(array: Array, domains: Domains) -> Array:
     """The entries within the domains. An axis with one state left is dropped."""
-    index: list[int | slice] = []
-    gathers = []
-    axis = 0
-    for domain in domains:
-        states = positions_in(domain)
-        if len(states) == 1:
-            index.append(states[0])
-            continue
-        index.append(slice(states[0], states[-1] + 1))
-        if len(states) <= states[-1] - states[0]:
-            gathers.append(([state - states[0] for state in states], axis))
-        axis += 1
-    array = array[*index, ...]
+    index, gathers, _ = _selection(domains)
+    array = array[index]
     for offsets, axis in gathers:
         array = array.take(offsets, axis)
     return array
@@ -136,20 +156,21 @@ def restricted(array: Array, domains: Domains) -> Array:
 
 def support_of(nonzero: Array, domains: Domains) -> Domains:
     """What is left of the domains, given which entries of their restricted array are not zero."""
-    zeros = nonzero.size - np.count_nonzero(nonzero)
-    if zeros == nonzero.size:
+    size = nonzero.size
+    zeros = nonzero.tobytes().count(0) if size < 500 else size - np.count_nonzero(nonzero)
+    if not zeros:
+        return domains
+    if zeros == size:
         return (0,) * len(domains)
     found = list(domains)
-    axis = 0
-    for place, domain in enumerate(domains):
-        if domain & (domain - 1):
-            if zeros * nonzero.shape[axis] >= nonzero.size:  # enough to fill a whole slice
-                others = (*range(axis), *range(axis + 1, nonzero.ndim))
-                occurs = np.logical_or.reduce(nonzero, others).tolist()
-                if False in occurs:
-                    states = zip(positions_in(domain), occurs, strict=True)
-                    found[place] = sum([1 << state for state, seen in states if seen])
-            axis += 1
+    axes = range(nonzero.ndim)
+    for axis, place in enumerate(_selection(domains).places):
+        if zeros * nonzero.shape[axis] >= size:  # enough to fill a whole slice
+            others = (*axes[:axis], *axes[axis + 1 :])
+            occurs = (np.logical_or.reduce(nonzero, others) if others else nonzero).tolist()
+            if False in occurs:
+                kept = compress(positions_in(domains[place]), occurs)
+                found[place] = sum([1 << state for state in kept])
     return tuple(found)
 
 
@@ -205,32 +226,39 @@ def _scaled(rows: Sequence[Row], longest: float = inf) -> _Scaled | None:
         denominator = lcm(denominator, own)
         if denominator.bit_length() > max(longest, own.bit_length()):
             return None
-    scales = [denominator // row.denominator for row in rows]
     weights = [row.weights for row in rows]
+    scales = [denominator // row.denominator for row in rows]
+    few = len(rows) * len(weights[0]) <= _FEW_ENTRIES
+    if few:  # then Python is quicker than numpy's calls
+        weights = [
+            own if scale == 1 else tuple([weight * scale for weight in own])
+            for own, scale in zip(weights, scales, strict=True)
+        ]
     try:
         array = np.fromiter(chain.from_iterable(weights), np.int64).reshape(len(rows), -1)
-        if (int(array.max(initial=1)) * max(scales)) >> MACHINE_BITS:
+        largest = max(map(max, weights)) if few else int(array.max(initial=1)) * max(scales)
+        if largest >> MACHINE_BITS:
             array = array.astype(object)
     except (OverflowError, TypeError):  # long or symbolic entries
         array = np.array(weights, object)
-    if max(scales) > 1:
+    if not few and max(scales) > 1:
         array = array * np.array(scales, array.dtype)[:, None]
     return _Scaled(array, denominator)
 
 
-def _reduced(part: _Scaled, domains: Domains) -> Block:
+def _reduced(array: Array, denominator: int, axes: tuple[int, ...]) -> Block:
     """Take out the common factor, which keeps every later product shorter."""
-    array, denominator = part
-    axes = tuple([place for place, domain in enumerate(domains) if domain & (domain - 1)])
-    values = set(array.ravel().tolist())
-    if array.dtype == object and not set(map(type, values)) <= {int}:
-        return Block(axes, array, SYMBOLIC_BITS, 1, denominator, positive=False)
-    if len(values) == 1:
-        return Block((), array, 0, values.pop(), denominator, positive=True)
+    values = array.ravel().tolist()
+    long = array.dtype.hasobject
+    if long and not set(map(type, values)) <= {int}:
+        return Block(axes, array, SYMBOLIC_BITS, 1, denominator, False)
+    least, largest = min(values), max(values)
+    if least == largest:
+        return Block((), array, 0, least, denominator, True)
     common = gcd(*values)
-    bits = bits_for(max(values) // common)
+    bits = (largest // common - 1).bit_length()
     if common > 1:
         array = array // common
-    if bits <= MACHINE_BITS:
-        array = array.astype(np.int64, copy=False)
-    return Block(axes, array, bits, common, denominator, 0 not in values)
+    if long and bits <= MACHINE_BITS:
+        array = array.astype(np.int64)
+    return Block(axes, array, bits, common, denominator, least > 0)
