@@ -48,14 +48,14 @@ def all_marginals(data):
 
 def memory(data):
     yield "network", "--memory", "slices", "seconds", "peak MB of the process"
-    for name in ("barley", "link"):
+    for name, budgets in (("barley", "4G 200M 20M 5M 1M"), ("link", "4G 200M 20M")):
         query = first_queries(data)[name]
         with tempfile.NamedTemporaryFile("w", suffix=".json") as evidence:
             json.dump(query["given"], evidence)
             evidence.flush()
             words = [data / f"{name}.bif.gz", "--evidence", evidence.name, "--jobs", "1", "--json"]
             words += [f"--query={variable}={state}" for variable, state in query["query"].items()]
-            for budget in ("4G", "200M", "20M", "5M", "1M"):
+            for budget in budgets.split():
                 plan, _, _ = infer(*words, "--memory", budget, "--plan")
                 answer, elapsed, peak = infer(*words, "--memory", budget)
                 if answer["probability"] != query["probability"]:

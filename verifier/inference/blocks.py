@@ -10,8 +10,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, compress, count, product
 from math import gcd, inf, lcm, prod
-from typing import Any, NamedTuple, TypeAlias, overload
+from types import EllipsisType
+from typing import NamedTuple, TypeAlias, overload
 
+import gmpy2
 import numpy as np
 
 from verifier.inference.event import positions_in
@@ -118,7 +120,7 @@ class TableView:
 class _Selection(NamedTuple):
     """How to cut an array down to some domains. `places` are those that keep an axis."""
 
-    index: tuple[Any, ...]
+    cut: tuple[int | slice | EllipsisType, ...]
     gathers: tuple[tuple[Array, int], ...]
     places: tuple[int, ...]
 
@@ -147,8 +149,8 @@ def _offsets(domain: int) -> Array:
 
 def restricted(array: Array, domains: Domains) -> Array:
     """The entries within the domains. An axis with one state left is dropped."""
-    index, gathers, _ = _selection(domains)
-    array = array[index]
+    cut, gathers, _ = _selection(domains)
+    array = array[cut]
     for offsets, axis in gathers:
         array = array.take(offsets, axis)
     return array
@@ -255,7 +257,7 @@ def _reduced(array: Array, denominator: int, axes: tuple[int, ...]) -> Block:
     least, largest = min(values), max(values)
     if least == largest:
         return Block((), array, 0, least, denominator, True)
-    common = gcd(*values)
+    common = int(gmpy2.gcd(*values)) if long else gcd(*values)  # Python's is quadratic
     bits = (largest // common - 1).bit_length()
     if common > 1:
         array = array // common

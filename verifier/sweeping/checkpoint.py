@@ -111,6 +111,7 @@ class Checkpoint:
 
     def save(self) -> None:
         data = {
+            "format": 1,
             "kind": _KIND,
             "sweep": self._sweep,
             "chunks": self.state.chunks,
