@@ -110,6 +110,10 @@ WHY_NOT = {
 
 def certificate_for(claim: Claim, finding: Finding) -> Certificate | str:
     """The certificate of a claim, or the reason why it has none."""
+    return why_no_certificate(claim, finding) or bundle(_facts(claim.id, finding), claim.id)
+
+
+def why_no_certificate(claim: Claim, finding: Finding) -> str | None:
     if finding.status in ("assumed", "undecided"):
         return f"the claim is {finding.status}, so there is nothing to certify"
     if claim.id not in STATEMENTS:
@@ -117,7 +121,7 @@ def certificate_for(claim: Claim, finding: Finding) -> Certificate | str:
     refutes = any(f.get("failing") or f.get("verdict") == "refuted" for f in STATEMENTS[claim.id])
     if refutes == finding.holds:
         return f"it was {finding.status}, and a certificate under its name must say the opposite"
-    return bundle(_facts(claim.id, finding), claim.id)
+    return None
 
 
 def reductions_of(name: str) -> list[Reduction[Any, Any]]:

@@ -29,6 +29,7 @@ MAX_RULE_ROWS = 2**20
 # Past this, one denominator for the whole table would be far longer than a block needs.
 _LONGEST_DENOMINATOR_BITS = 2048
 _REMEMBERED_ENTRIES = 20_000
+_LONG_BITS = 2048
 _FEW_ROWS = 24
 _FEW_ENTRIES = 40
 
@@ -257,7 +258,8 @@ def _reduced(array: Array, denominator: int, axes: tuple[int, ...]) -> Block:
     least, largest = min(values), max(values)
     if least == largest:
         return Block((), array, 0, least, denominator, True)
-    common = int(gmpy2.gcd(*values)) if long else gcd(*values)  # Python's is quadratic
+    # Python's gcd is quadratic, but the quicker one on short numbers.
+    common = int(gmpy2.gcd(*values)) if largest.bit_length() > _LONG_BITS else gcd(*values)
     bits = (largest // common - 1).bit_length()
     if common > 1:
         array = array // common

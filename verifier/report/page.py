@@ -11,10 +11,9 @@ from typing import get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from verifier.checker.statements import STATEMENTS
 from verifier.claims.auditing import Audit, Judgement
 from verifier.claims.catalogue import all_claims
-from verifier.claims.certificates import WHY_NOT
+from verifier.claims.certificates import why_no_certificate
 from verifier.claims.claim import Status
 from verifier.report.counterexamples import counterexample_figure
 from verifier.report.figures import FIGURES, Figure
@@ -58,17 +57,9 @@ def _environment() -> Environment:
     environment.globals.update(
         construction_figure=_construction_figure,
         counterexample_figure=counterexample_figure,
-        why_no_certificate=_why_no_certificate,
+        why_no_certificate=lambda judgement: why_no_certificate(judgement.claim, judgement.finding),
     )
     return environment
-
-
-def _why_no_certificate(judgement: Judgement) -> str | None:
-    """What the audit said, if it was asked for certificates; otherwise, without building one."""
-    name = judgement.claim.id
-    if judgement.why_no_certificate or name in STATEMENTS:
-        return judgement.why_no_certificate
-    return WHY_NOT.get(name, "the checker knows no statement of this name")
 
 
 def _construction_figure(judgement: Judgement) -> Figure | None:
