@@ -6,7 +6,12 @@ import argparse
 
 from verifier.chance.running import machine_acceptance
 from verifier.cli.acceptance_text import acceptance_data, acceptance_lines
-from verifier.cli.arguments import InputPath, add_certificate, positive_integer, seconds
+from verifier.cli.arguments import (
+    InputPath,
+    add_certificate,
+    add_timeout,
+    positive_integer,
+)
 from verifier.cli.outcome import Outcome
 from verifier.formats.machine_json import load_machine
 
@@ -25,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cells", type=positive_integer, metavar="S", help="the space bound (default: none)"
     )
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after this")
+    add_timeout(parser)
     add_certificate(parser)
 
 

@@ -18,7 +18,7 @@ from verifier.chance.calculator import DEFAULT_SECONDS, acceptance_of, branching
 from verifier.chance.proving import ProcedureProof, prove_acceptance
 from verifier.chance.source import Procedure
 from verifier.cli.acceptance_text import acceptance_data, acceptance_lines
-from verifier.cli.arguments import InputPath, add_certificate, add_repeated, seconds
+from verifier.cli.arguments import InputPath, add_certificate, add_repeated, add_timeout
 from verifier.cli.outcome import Exit, Outcome
 from verifier.cli.prove import allow_leading_minus, outcome_of
 from verifier.model.errors import InputError, nearest
@@ -41,13 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--prove", metavar="STATEMENT", help='such as "acceptance >= 20/27"')
     add_repeated(parser, "--where", "CONSTRAINT", 'the region, such as "2/3 <= p <= 1"')
     add_certificate(parser)
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_SECONDS,
-        metavar="SECONDS",
-        help=f"for each stage of each case (default: {DEFAULT_SECONDS:g})",
-    )
+    add_timeout(parser, "for each stage of each case", DEFAULT_SECONDS)
     allow_leading_minus(parser)
 
 

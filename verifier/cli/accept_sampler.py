@@ -17,7 +17,7 @@ from verifier.chance.threshold_machine import ThresholdMachine
 from verifier.chance.tree import Probability
 from verifier.chance.weights import exact, simplest
 from verifier.cli.acceptance_text import acceptance_data, acceptance_lines, shown, whole_text
-from verifier.cli.arguments import InputPath, add_repeated, observations, seconds
+from verifier.cli.arguments import InputPath, add_repeated, add_timeout, observations
 from verifier.cli.network_options import add_network_options, read_network
 from verifier.cli.outcome import Outcome, columns
 from verifier.model.errors import InputError
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fair-coins", action="store_true", help="make every draw with fair coins alone"
     )
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after this")
+    add_timeout(parser)
     add_network_options(parser)
 
 

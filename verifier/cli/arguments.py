@@ -70,6 +70,15 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_timeout(
+    parser: argparse.ArgumentParser,
+    meaning: str = "give up after this",
+    default: float | None = None,
+) -> None:
+    shown = meaning if default is None else f"{meaning} (default: {default:g})"
+    parser.add_argument("--timeout", type=seconds, default=default, metavar="SECONDS", help=shown)
+
+
 def add_certificate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--certificate", type=OutputPath, metavar="FILE", help="write one for `verifier check`"

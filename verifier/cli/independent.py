@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from verifier.cli.arguments import InputPath, add_repeated, seconds
+from verifier.cli.arguments import InputPath, add_repeated, add_timeout
 from verifier.cli.network_options import add_network_options, read_network
 from verifier.cli.outcome import Exit, Outcome, columns
 from verifier.model.errors import InputError, LimitExceeded
@@ -29,13 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("x", metavar="X")
     parser.add_argument("y", metavar="Y")
     add_repeated(parser, "--given", "V", "a variable to condition on, in each of its states")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=_DEFAULT_SECONDS,
-        metavar="SECONDS",
-        help="time for the numbers (default: %(default)g)",
-    )
+    add_timeout(parser, "time for the numbers", _DEFAULT_SECONDS)
     add_network_options(parser)
 
 

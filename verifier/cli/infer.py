@@ -107,12 +107,13 @@ def _answer(question: Question, options: Options) -> Outcome:
         posterior = queries.quotient(joint, weight)
         data["probability"] = _exact(posterior)
         lines.append(_equation(f"Pr({assignment_text(query)}{condition})", posterior))
-    data["weight"] = _exact(queries.quotient(weight, 1))
+    total = queries.quotient(weight, 1)
+    data["weight"] = _exact(total)
     if network.normalised:
         data["evidence"] = data["weight"]
     if given or not posterior_wanted or not network.normalised:
         name = f"Pr({condition[3:]})" if network.normalised and given else "total weight"
-        lines.append(_equation(name, queries.quotient(weight, 1)))
+        lines.append(_equation(name, total))
     if question.threshold is not None:
         comparison, sentence = _compare(question, question.threshold, joint, weight)
         data |= comparison

@@ -7,7 +7,7 @@ import re
 
 from verifier.algebra.prover import DEFAULT_TIMEOUT, ProofResult, decide, read_statement
 from verifier.algebra.smtlib import smtlib
-from verifier.cli.arguments import OutputPath, add_certificate, add_repeated, seconds
+from verifier.cli.arguments import OutputPath, add_certificate, add_repeated, add_timeout
 from verifier.cli.outcome import Exit, Outcome
 from verifier.runtime.files import write_atomically
 
@@ -22,13 +22,7 @@ def allow_leading_minus(parser: argparse.ArgumentParser) -> None:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("statement", help="a relation between rational functions, in quotes")
     add_repeated(parser, "--where", "RELATION", "a constraint of the region")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help=f"give up with exit 3 after this long (default: {DEFAULT_TIMEOUT:g})",
-    )
+    add_timeout(parser, "give up with exit 3 after this long", DEFAULT_TIMEOUT)
     add_certificate(parser)
     parser.add_argument(
         "--smtlib", type=OutputPath, metavar="FILE", help="write the statement for other solvers"

@@ -11,8 +11,8 @@ from verifier.cli.arguments import (
     add_certificate,
     add_jobs,
     add_repeated,
+    add_timeout,
     positive_integer,
-    seconds,
     split_observation,
 )
 from verifier.cli.network_options import add_network_options
@@ -34,7 +34,7 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--memory", metavar="SIZE", help="such as 200M (default: half of what is available)"
     )
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up after this")
+    add_timeout(parser)
     add_jobs(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run slices on a Dask cluster")
     add_network_options(parser)

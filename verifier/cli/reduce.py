@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from verifier.cli.arguments import InputPath, OutputPath, add_repeated, seconds
+from verifier.cli.arguments import InputPath, OutputPath, add_repeated, add_timeout
 from verifier.cli.drawing import add_draw
 from verifier.cli.network_options import add_digits, add_network_options
 from verifier.cli.outcome import Exit, Outcome
@@ -38,9 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_repeated(parser, "--query", "V=S", "the query, for a network")
     add_repeated(parser, "--given", "V=S", "the evidence, for a network")
     add("--answers-only", action="store_true", help="compare the answers, and nothing else")
-    add(
-        "--timeout", type=seconds, metavar="SECONDS", help="for the answers, and each further check"
-    )
+    add_timeout(parser, "for the answers, and each further check")
     add(
         "--out",
         type=OutputPath,

@@ -17,8 +17,8 @@ from verifier.cli.arguments import (
     OutputPath,
     add_certificate,
     add_jobs,
+    add_timeout,
     positive_integer,
-    seconds,
 )
 from verifier.cli.drawing import add_draw
 from verifier.cli.outcome import Exit, Outcome, columns
@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--answers-only", action="store_true", help="compare the answers, and nothing else")
     add("--instances", type=InputPath, metavar="FILE", help="graph6 (- for a pipe), or a folder")
     add("--allow-one-sided", action="store_true", help="hold even with no Yes or no No instance")
-    add("--timeout", type=seconds, metavar="SECONDS", help="for each instance (default: 30)")
+    add_timeout(parser, "for each instance (default: 30)")
     add_jobs(parser)
     add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
     add("--resume", type=OutputPath, metavar="FILE", help="keep a checkpoint here; go on from it")

@@ -12,7 +12,7 @@ from dataclasses import asdict
 from textwrap import wrap
 from typing import Any
 
-from verifier.cli.arguments import InputPath, OutputPath, add_certificate, seconds
+from verifier.cli.arguments import InputPath, OutputPath, add_certificate, add_timeout
 from verifier.cli.drawing import add_draw
 from verifier.cli.network_options import add_network_options, read_network
 from verifier.cli.outcome import Exit, Outcome, columns
@@ -34,13 +34,7 @@ _TITLES = {"separation": "t(G)", "pathwidth": "pathwidth", "treewidth": "treewid
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=InputPath, metavar="FILE", help="a network or a graph")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_SECONDS,
-        metavar="SECONDS",
-        help=f"how long to search (default: {DEFAULT_SECONDS:g})",
-    )
+    add_timeout(parser, "how long to search", DEFAULT_SECONDS)
     parser.add_argument("--orderings", action="store_true", help="print the orderings found")
     for option, kind, meaning in (
         ("--decomposition", OutputPath, "write the junction tree as a PACE .td file"),
